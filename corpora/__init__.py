@@ -1,0 +1,1 @@
+"""The starter corpus, examples, split lists and the catalogue of outside corpora."""

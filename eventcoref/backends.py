@@ -1,0 +1,50 @@
+"""Train or load a model, whichever backend it belongs to."""
+
+from collections.abc import Sequence
+from os import PathLike
+
+from eventcoref.document import LANGUAGES, Document, Layer
+from eventcoref.errors import InputError, MissingExtraError, UsageError
+from eventcoref.learning.bundle import find_bundle, read_manifest
+from eventcoref.resolver import Resolver, Training, Workspace
+
+BACKENDS = ("classical", "neural")
+MIN_TRAINING_DOCUMENTS = 4
+
+
+def backend_class(name: str) -> type[Resolver]:
+    """Import a backend only when it is asked for."""
+    if name == "classical":
+        from eventcoref.classical.resolver import ClassicalResolver
+
+        return ClassicalResolver
+    if name != "neural":
+        raise UsageError(f"{name!r} is not a backend; choose from {', '.join(BACKENDS)}")
+    try:
+        from eventcoref.neural.resolver import NeuralResolver
+    except ModuleNotFoundError as error:
+        raise MissingExtraError("the neural backend", "neural") from error
+    return NeuralResolver
+
+
+def load_model(name: str | PathLike[str]) -> Resolver:
+    """Load a bundled model by name, or a trained one from its folder."""
+    folder = find_bundle(name)
+    manifest = read_manifest(folder)
+    return backend_class(manifest.backend).read(folder, manifest)
+
+
+def fit_model(
+    train: Sequence[Document], dev: Sequence[Document], training: Training, workspace: Workspace
+) -> Resolver:
+    """Train a model, after checking that the documents can teach it something."""
+    if training.language not in LANGUAGES:
+        raise UsageError(f"{training.language!r} is not a language; choose from {', '.join(LANGUAGES)}")
+    backend = backend_class(training.backend)
+    with_events = sum(Layer.TRIGGERS in doc.layers and bool(doc.event_mentions) for doc in train)
+    if with_events < MIN_TRAINING_DOCUMENTS:
+        raise InputError(
+            f"training needs at least {MIN_TRAINING_DOCUMENTS} documents with labelled events, "
+            f"and the corpus has {with_events}; add more documents"
+        )
+    return backend.fit(train, dev, training, workspace)

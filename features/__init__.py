@@ -1,0 +1,1 @@
+"""Feature sets and lexicons, per language."""
