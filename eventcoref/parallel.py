@@ -1,0 +1,112 @@
+"""Spread work over local processes or a Dask cluster, through joblib."""
+
+import os
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from eventcoref.errors import EventcorefError, MissingExtraError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# joblib starts a task whenever one ends, however slowly the results are taken. Handing it the items in
+# rounds bounds the results that wait in memory, for a pause of half a task in each round.
+TASKS_A_ROUND = 32
+CONNECTION_SECONDS = 10
+
+
+class ClusterError(EventcorefError):
+    """A Dask scheduler cannot be reached, or has no workers."""
+
+
+def cores() -> int:
+    """How many cores this process may use, with a container's limits counted."""
+    import joblib
+
+    return joblib.cpu_count()
+
+
+def ordered_map(
+    function: Callable[[Item], Result], items: Iterable[Item], *, jobs: int = 1, scheduler: str | None = None
+) -> Iterator[Result]:
+    """Like `map`: lazy, in order, and an error in `function` is raised here.
+
+    Up to `jobs` processes share the work, or the workers of the Dask scheduler at an address. One job or
+    one item runs in this process. Bind other arguments with `functools.partial`; they travel with each item.
+    """
+    items = iter(items)
+    first = list(islice(items, max(jobs, 1)))
+    items = chain(first, items)
+    if scheduler is None and len(first) <= 1:
+        yield from map(function, items)
+        return
+
+    import joblib
+
+    with _cluster(scheduler) if scheduler else _processes(len(first)) as (backend, workers):
+        with joblib.parallel_config(**backend):
+            parallel = joblib.Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
+        with parallel:
+            for item in items:
+                # Dask keeps a large bare argument on one worker and loses it with that worker; a tuple
+                # stays with the scheduler.
+                round_ = chain([item], islice(items, TASKS_A_ROUND * workers - 1))
+                results = parallel(joblib.delayed(_call)((function, each)) for each in round_)
+                try:
+                    for result in results:  # noqa: UP028 (`yield from` would close it before the filter is set)
+                        yield result
+                finally:
+                    with warnings.catch_warnings(action="ignore"):  # about the tasks that are dropped
+                        results.close()
+
+
+def _call(task: tuple[Callable[[Item], Result], Item]) -> Result:
+    function, item = task
+    return function(item)
+
+
+@contextmanager
+def _processes(jobs: int) -> Iterator[tuple[dict[str, Any], int]]:
+    backend = {"backend": "loky", "inner_max_num_threads": max(1, cores() // jobs)}
+    yield {**backend, "initializer": _follow_parent, "initargs": (os.getpid(),)}, jobs
+
+
+def _follow_parent(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[tuple[dict[str, Any], int]]:
+    try:
+        from distributed import Client
+    except ModuleNotFoundError as error:
+        raise MissingExtraError("a Dask scheduler", "dask") from error
+    try:
+        client = Client(address, timeout=CONNECTION_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ClusterError(
+            f"{address}: no Dask scheduler answers there; give the address that `dask scheduler` printed"
+        ) from error
+    with closing(client):
+        try:
+            client.wait_for_workers(1, timeout=CONNECTION_SECONDS)
+        except TimeoutError as error:
+            raise ClusterError(
+                f"{address}: has no workers; start some with `dask worker {address}`"
+            ) from error
+        # joblib runs one job in this process, which is not what a cluster of one worker is for.
+        yield {"backend": "dask", "client": client}, max(2, sum(client.nthreads().values()))
