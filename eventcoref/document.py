@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal, TypeVar
 
+from eventcoref.summary import Summarizer, Summary
+
 Span = tuple[int, int]  # the end is exclusive
 Kind = Literal["entity", "time", "value"]
 
@@ -109,6 +111,12 @@ class Event:
     id: str
     mentions: list[EventMention]
     document: "Document" = field(repr=False)
+    _summarizer: Summarizer = field(repr=False)  # shared by the events of one `Document.events`
+
+    @property
+    def summary(self) -> Summary:
+        """Who, where and when, merged from the mentions, and whether it happened."""
+        return self._summarizer(self.mentions)
 
     @property
     def type(self) -> str | None:
@@ -146,7 +154,8 @@ class Document:
     @property
     def events(self) -> list[Event]:
         """Events in order of first mention, those mentioned once included."""
-        return [Event(chain[0].chain, chain, self) for chain in chains_of(self.event_mentions)]
+        summarizer = Summarizer(self)
+        return [Event(chain[0].chain, chain, self, summarizer) for chain in chains_of(self.event_mentions)]
 
     @property
     def name(self) -> str:
