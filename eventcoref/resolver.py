@@ -117,7 +117,9 @@ class Resolver(ABC):
     def admit(self, document: Document) -> Document:
         """Refuse a document that is too long or in another language. A stated language is believed."""
         if len(document.text) > MAX_CHARACTERS:
-            raise InputError(f"{document.name}: is over {MAX_CHARACTERS:,} characters; split it into articles")
+            raise InputError(
+                f"{document.name}: is over {MAX_CHARACTERS:,} characters; split it into articles"
+            )
         require_language(document, self.language)
         return document if document.language else replace(document, language=self.language)
 
