@@ -11,7 +11,7 @@ from eventcoref.learning.features import Keys
 from eventcoref.learning.index import KeyIndex
 from eventcoref.learning.linear import Arrays, LinearModel, Scores
 
-_STEP = 1 / 1024
+_STEP = 1 / 8192
 _SEQUENCES_AT_ONCE = 512
 
 
