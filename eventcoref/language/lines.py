@@ -1,0 +1,134 @@
+"""Tell the line ends that close a paragraph from those left by hard wrapping."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from eventcoref.document import Span
+from eventcoref.language.characters import BLANKS
+
+WIDEST_WRAP = 160
+APART = 1_000  # the gap after the last line of a part of the prose
+
+_CLOSERS = "\"'”’」』＂＇"
+_STOPS = frozenset(".!?:)]…。！？：）】．｡")
+# What a wrapper would have had to fit on the line before.
+_FIRST_UNIT = {
+    "en": re.compile(r"\S{0,160}"),
+    "zh": re.compile(r"[“‘「『（《]?(?:[!-~]{1,40}|.)[，。、；：！？”’」』）》]{0,3}"),
+}
+_OPENER = re.compile(
+    r"(?:The|An?|In|On|At|It|He|She|They|We|This|There|After|According|As|By|For|Police|Two|Three)\s"
+)
+
+
+@dataclass(slots=True)
+class Line:
+    """A line that is not blank, without the white space around it."""
+
+    text: str
+    start: int
+    indent: int
+    gap: int = 1  # how many line ends follow
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it stops inside a sentence, or is a heading."""
+        return self.text.rstrip(_CLOSERS)[-1:] not in _STOPS
+
+
+def read_lines(text: str, parts: Iterable[Span]) -> list[Line]:
+    lines: list[Line] = []
+    for position, end in parts:
+        for raw in text[position:end].splitlines(keepends=True):
+            if bare := raw.strip(BLANKS):
+                indent = raw.index(bare[0])
+                lines.append(Line(bare, position + indent, indent))
+            elif lines:
+                lines[-1].gap += 1
+            position += len(raw)
+        if lines:
+            lines[-1].gap = APART
+    return lines
+
+
+def continued_lines(lines: list[Line], language: str) -> set[int]:
+    """The indices of the lines whose paragraph goes on in the next line."""
+    unfinished = [index for index, line in enumerate(lines) if line.gap < APART and line.is_open]
+    if not unfinished:
+        return set()
+    gaps = Counter(lines[index].gap for index in unfinished)
+    spacing = 2 if gaps[2] >= 3 and gaps[2] > 4 * gaps[1] else 1
+    unfinished = [index for index in unfinished if lines[index].gap <= spacing]
+    broken = {
+        index
+        for index in unfinished
+        if lines[index].gap == 1 and _is_broken(lines[index].text, lines[index + 1].text, language)
+    }
+    # Chinese is wrapped by characters or by columns, whichever explains more lines.
+    measures = [_characters, _columns] if language == "zh" else [_characters]
+    fill = max(
+        (_fill(lines, language, measure) for measure in measures),
+        key=lambda fill: sum(fill[index] > 1 for index in unfinished),
+    )
+    if not unfinished or 2 * sum(fill[index] > 0.8 for index in unfinished) < len(unfinished):
+        return broken
+    return broken | _wrapped_lines(lines, fill, unfinished, spacing)
+
+
+def _wrapped_lines(lines: list[Line], fill: list[float], unfinished: list[int], spacing: int) -> set[int]:
+    """In a text known to be wrapped, the lines that ended only for lack of room."""
+    full = [index for index in unfinished if fill[index] > 1]
+    # Text edited after wrapping is ragged, so there a shortish line proves nothing.
+    is_ragged = sum(0.6 < fill[index] <= 1 for index in unfinished) > max(2, len(unfinished) // 5)
+    has_blank_lines = sum(spacing < line.gap < APART for line in lines[1:]) > 1
+    margin = Counter(lines[index + 1].indent for index in full or unfinished).most_common(1)[0][0]
+    continued = set()
+    in_headline, past_a_sentence = True, False
+    for index, (line, following) in enumerate(pairwise(lines)):
+        past_a_sentence = past_a_sentence or "。" in line.text or ". " in line.text
+        if line.gap > spacing or following.indent > margin:
+            goes_on = False
+        elif not line.is_open:
+            goes_on = fill[index] > (0.6 if is_ragged and has_blank_lines else 1)
+        elif in_headline and not past_a_sentence and not has_blank_lines:
+            goes_on = fill[index] > (0.8 if is_ragged else 1) and not _OPENER.match(following.text)
+        else:
+            is_body = past_a_sentence or "，" in line.text
+            goes_on = is_body or fill[index] > (0.6 if is_ragged or has_blank_lines else 1)
+        if goes_on:
+            continued.add(index)
+        else:
+            in_headline = past_a_sentence = False
+    return continued
+
+
+def _is_broken(line: str, following: str, language: str) -> bool:
+    """Whether the wording alone shows that a sentence goes on."""
+    if language == "zh":
+        return line[-1] in "，、" or following[0] in "，。、；！？"
+    return line[-1] == "," or (following[0].islower() and not line.islower())
+
+
+def _fill(lines: list[Line], language: str, measure: Callable[[str], int]) -> list[float]:
+    """Each line's length with the next word added, as a share of the width at which the text is wrapped."""
+    lengths = [line.indent + measure(line.text) for line in lines]
+    # A headline or an address may stick out.
+    ranked = sorted(lengths[1:] if lines[0].gap > 1 and len(lines) > 2 else lengths)
+    width = ranked[len(ranked) * 9 // 10]
+    if width > WIDEST_WRAP * measure("文"):
+        return [0.0] * len(lines)
+    first_unit, space = _FIRST_UNIT[language], int(language == "en")
+    units = (match[0] if (match := first_unit.match(line.text)) else "" for line in lines[1:])
+    return [(length + space + measure(unit)) / width for length, unit in zip(lengths, units, strict=False)]
+
+
+def _characters(text: str) -> int:
+    return len(unicodedata.normalize("NFC", text) if len(text) < 2 * WIDEST_WRAP else text)
+
+
+def _columns(text: str) -> int:
+    return 2 * len(text) - len(text.encode("ascii", "ignore"))
