@@ -1,0 +1,208 @@
+"""Check a record of our JSON, and turn its labels into a document's mentions."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from eventcoref.document import Argument, Document, EventMention, Kind, Layer, Mention, Span
+from eventcoref.formats.json_keys import (
+    ARGUMENT_KEYS,
+    CHAIN_FIELDS,
+    CHAIN_KEYS,
+    EVENT_MENTION_KEYS,
+    LISTS,
+    MENTION_KEYS,
+    OWN_FIELDS,
+)
+from eventcoref.formats.records import Record, RecordError
+from eventcoref.formats.report import Report
+
+_TYPE_NAMES = {str: "a string", list: "a list", dict: "an object", float: "a number", bool: "true or false"}
+
+
+def optional(record: Record, key: str, kind: type) -> Any:
+    """A key's value, which must be of the given type, null or absent."""
+    value = record.get(key)
+    if value is None or type(value) is kind:
+        return value
+    if type(value) is int and kind in (str, float):
+        return kind(value)
+    raise RecordError(f'"{key}" must be {_TYPE_NAMES[kind]}, not {_shown(value)}')
+
+
+def own_fields(record: Record, reserved: frozenset[str]) -> Record:
+    fields = {key: value for key, value in record.items() if key not in reserved}
+    return fields | (optional(record, OWN_FIELDS, dict) or {})
+
+
+class LabelReader:
+    """Adds the labels of one record to its document."""
+
+    def __init__(self, document: Document, report: Report) -> None:
+        self._document = document
+        self._report = report
+        self._by_id: dict[str, Mention] = {}
+        self._by_span: dict[Span, Mention] = {}
+
+    def read(self, record: Record) -> None:
+        document = self._document
+        document.prose, document.regions = self._spans(record, "prose"), self._spans(record, "regions")
+        prose = document.prose or ()
+        if any(earlier[1] > later[0] for earlier, later in zip(prose, prose[1:], strict=False)):  # noqa: RUF007
+            raise RecordError('the spans of "prose" must be in order, and must not overlap')
+        names: set[str] = set()
+        for kind, key in LISTS.items():
+            for chain, chain_id, item in _members(record, key, names):
+                self._add_mention(item, chain, chain_id, kind)
+        for chain, chain_id, item in _members(record, "events", set()):
+            self._add_event_mention(item, chain, chain_id)
+        document.mentions.sort(key=lambda mention: mention.span)
+        document.event_mentions.sort(key=lambda mention: mention.span)
+        names_of_layers = optional(record, "layers", list)
+        document.layers = self._infer_layers(record) if names_of_layers is None else _layers(names_of_layers)
+
+    def _add_mention(self, item: Record, chain: Record, chain_id: str, kind: Kind) -> Mention:
+        if item.get("kind", kind) not in tuple(LISTS):
+            raise RecordError(f'"kind" must be one of {", ".join(LISTS)}, not {_shown(item["kind"])}')
+        mention = Mention(
+            **self._shared(item, chain, MENTION_KEYS),
+            kind=item.get("kind", kind),
+            form=optional(item, "form", str),
+            value=optional(item, "value", str),
+            chain=chain_id,
+        )
+        if mention.id and self._by_id.setdefault(mention.id, mention) is not mention:
+            raise RecordError(f"two mentions have the id {_shown(mention.id)}; give each its own")
+        self._by_span.setdefault(mention.span, mention)
+        self._document.mentions.append(mention)
+        return mention
+
+    def _add_event_mention(self, item: Record, chain: Record, chain_id: str) -> None:
+        attributes = optional(item, "attributes", dict) or {}
+        reasons = [
+            (optional(r, "feature", str), optional(r, "weight", float)) for r in _objects(item, "reasons")
+        ]
+        if any(None in reason for reason in reasons):
+            raise RecordError('each of "reasons" needs a "feature" and a "weight"')
+        mention = EventMention(
+            **self._shared(item, chain, EVENT_MENTION_KEYS),
+            attributes={name: value for name in attributes if (value := optional(attributes, name, str))},
+            arguments=[self._argument(argument) for argument in _objects(item, "arguments")],
+            pieces=self._spans(item, "pieces") or (),
+            chain=chain_id,
+            antecedent=optional(item, "antecedent", str),
+            link_score=optional(item, "link_score", float),
+            reasons=tuple(reasons),
+        )
+        self._document.event_mentions.append(mention)
+
+    def _shared(self, item: Record, chain: Record, reserved: frozenset[str]) -> Record:
+        """What entity and event mentions have in common."""
+        start, end = self._span([item.get("start"), item.get("end")], "a mention")
+        text = self._document.text[start:end]
+        if start == end or item.get("text") not in (None, text):
+            raise RecordError(
+                f"the mention at {start}-{end} should read {_shown(item.get('text') or 'something')}, but the "
+                f"text there is {_shown(text)}; offsets count characters from 0, and the end is exclusive"
+            )
+        fields = own_fields(item, reserved) if item.keys() - reserved or OWN_FIELDS in item else {}
+        if chain.keys() - CHAIN_KEYS:
+            fields[CHAIN_FIELDS] = {key: value for key, value in chain.items() if key not in CHAIN_KEYS}
+        return {
+            "start": start,
+            "end": end,
+            "text": text,
+            "type": optional(item if "type" in item else chain, "type", str),
+            "subtype": optional(item if "subtype" in item else chain, "subtype", str),
+            "extent": None if item.get("extent") is None else self._span(item["extent"], "an extent"),
+            "id": optional(item, "id", str) or "",
+            "fields": fields or None,
+        }
+
+    def _argument(self, item: Record) -> Argument:
+        role, mention_id = optional(item, "role", str) or "Participant", optional(item, "mention", str)
+        if mention_id in self._by_id:
+            mention = self._by_id[mention_id]
+        elif mention_id and "start" not in item:
+            raise RecordError(f"an argument refers to the mention {_shown(mention_id)}, which is not there")
+        elif (span := self._span([item.get("start"), item.get("end")], "an argument")) in self._by_span:
+            mention = self._by_span[span]
+        else:
+            own = {key: value for key, value in item.items() if key not in ("role", "mention")}
+            kind: Kind = "time" if role.lower().startswith("time") else "entity"
+            return Argument(role, self._add_mention({**own, "id": mention_id}, {}, "", kind))
+        if item.keys() - ARGUMENT_KEYS:
+            self._report.add("keys of your own on arguments dropped", len(item.keys() - ARGUMENT_KEYS))
+        return Argument(role, mention)
+
+    def _spans(self, record: Record, key: str) -> tuple[Span, ...] | None:
+        spans = optional(record, key, list)
+        return None if spans is None else tuple(self._span(span, f'each span of "{key}"') for span in spans)
+
+    def _span(self, value: Any, owner: str) -> Span:
+        length = len(self._document.text)
+        if type(value) is list and len(value) == 2:
+            start, end = value
+            if type(start) is type(end) is int and 0 <= start <= end <= length:
+                return start, end
+        raise RecordError(
+            f"{owner} needs a start and an end from 0 to {length}, in that order, not {_shown(value)}"
+        )
+
+    def _infer_layers(self, record: Record) -> frozenset[Layer]:
+        """An empty list says "none", so every layer that would describe its members is there too."""
+        mentions, triggers = self._document.mentions, self._document.event_mentions
+        has_entities = any(record.get(key) is not None for key in LISTS.values())
+        has_events = record.get("events") is not None
+        items = [item for _, _, item in _members(record, "events", set())]
+        present = {
+            Layer.MENTIONS: has_entities or bool(mentions),
+            Layer.ENTITY_TYPES: any(m.type for m in mentions) if mentions else has_entities,
+            Layer.ENTITY_CHAINS: has_entities,
+            Layer.TRIGGERS: has_events,
+            Layer.SUBTYPES: any(m.subtype for m in triggers) if triggers else has_events,
+            Layer.ATTRIBUTES: any(m.attributes for m in triggers) if triggers else has_events,
+            Layer.ARGUMENTS: any("arguments" in item for item in items)
+            if triggers
+            else has_events and has_entities,
+            Layer.CHAINS: has_events,
+        }
+        return frozenset(layer for layer, is_present in present.items() if is_present)
+
+
+def _members(record: Record, key: str, taken: set[str]) -> Iterator[tuple[Record, str, Record]]:
+    """Each mention in a list of chains, with its chain and that chain's id. A bare mention is a chain of one."""
+    chains = _objects(record, key)
+    stated = {optional(chain, "id", str) for chain in chains}
+    for number, chain in enumerate(chains, 1):
+        if "mentions" not in chain:
+            yield {}, "", chain
+            continue
+        items, chain_id = _objects(chain, "mentions"), optional(chain, "id", str) or ""
+        if chain_id in taken:
+            raise RecordError(f'the id {_shown(chain_id)} in "{key}" is used twice; give each chain its own')
+        if not chain_id and len(items) > 1:
+            chain_id = f"{key}-{number}"
+            while chain_id in stated or chain_id in taken:
+                chain_id += "+"
+        if chain_id:
+            taken.add(chain_id)
+        yield from ((chain, chain_id, item) for item in items)
+
+
+def _objects(record: Record, key: str) -> list[Record]:
+    items = optional(record, key, list) or []
+    if not all(type(item) is dict for item in items):
+        raise RecordError(f'"{key}" must be a list of objects')
+    return items
+
+
+def _layers(names: list[Any]) -> frozenset[Layer]:
+    try:
+        return frozenset(map(Layer, names))
+    except ValueError:
+        raise RecordError(f'"layers" may name only {", ".join(Layer)}') from None
+
+
+def _shown(value: Any) -> str:
+    shown = repr(value) if not isinstance(value, dict) else "an object"
+    return shown if len(shown) <= 40 else shown[:39] + "…"

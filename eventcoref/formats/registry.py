@@ -1,0 +1,101 @@
+"""The table of formats: how each is recognised, and which module reads or writes it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+
+from eventcoref.document import Document
+from eventcoref.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Reader:
+    """A module with `read(source)`, which yields documents.
+
+    It may also define `companions(path)`, the text files that a file of labels stands for, and
+    `arrange(corpus)`, which fills in a corpus's standard splits or folds.
+    """
+
+    name: str
+    suffixes: tuple[str, ...] = ()  # in lower case
+    marker: str | None = None  # a pattern that the file's opening must hold
+    labelled: bool = False  # whether to look for it in a corpus's folder
+
+    @property
+    def module(self) -> ModuleType:
+        return import_module(f"eventcoref.formats.{self.name}")
+
+
+@dataclass(frozen=True)
+class Writer:
+    """Turns documents into text: the `header`, then `render` of each document."""
+
+    module_name: str
+    suffix: str
+    function: str = "write"  # in the module: Document -> str, with its final line break
+    header_name: str | None = None  # in the module: the string that opens a file
+    single: bool = False  # a file holds one document
+    text_suffix: str | None = None  # the text goes in a file beside it, by the module's `write_text`
+
+    @property
+    def _module(self) -> ModuleType:
+        return import_module(f"eventcoref.formats.{self.module_name}")
+
+    @property
+    def header(self) -> str:
+        return getattr(self._module, self.header_name) if self.header_name else ""
+
+    def render(self, document: Document) -> str:
+        return getattr(self._module, self.function)(document)
+
+    def files(self, document: Document) -> dict[str, str]:
+        """The content of each file that one document needs, by suffix. Write it with line ends as they are."""
+        text_file = {self.text_suffix: self._module.write_text(document)} if self.text_suffix else {}
+        return {**text_file, self.suffix: self.header + self.render(document)}
+
+    def __call__(self, documents: Iterable[Document]) -> Iterator[str]:
+        """The pieces of one file that holds all the documents."""
+        if self.header:
+            yield self.header
+        for number, document in enumerate(documents):
+            if number and self.single:
+                raise UsageError(f"a {self.suffix} file holds one document; write several to a folder")
+            yield self.render(document)
+
+
+# The first row that fits a file reads it. Where no suffix is known, as on standard input, markers decide.
+READERS = (
+    Reader("apf", (".apf.xml", ".apf"), labelled=True),
+    Reader("apf", (".xml",), r"<source_file\s", labelled=True),
+    Reader("jsonl", (".jsonl", ".ndjson", ".json"), labelled=True),
+    Reader("jsonl", (), r'\A\s*(\[\s*)?\{\s*"'),
+    Reader("sgm", (".sgm", ".sgml")),
+    Reader("plain", (".txt", ".text", ".md")),
+)
+
+WRITERS = {
+    "json": Writer("json_writer", ".jsonl"),
+    "apf": Writer("apf_writer", ".apf.xml", single=True, text_suffix=".sgm"),
+}
+
+
+def readers_for(name: str) -> list[Reader]:
+    """The rows whose suffixes fit a file's name."""
+    name = name.lower().removesuffix(".gz")
+    return [reader for reader in READERS if name.endswith(reader.suffixes)]
+
+
+def choose_reader(name: str, opening: str) -> Reader:
+    """The reader for a file, by its name and first characters. What fits no other is plain text."""
+    candidates = readers_for(name) or [reader for reader in READERS if reader.marker]
+    fitting = (reader for reader in candidates if not reader.marker or re.search(reader.marker, opening))
+    return next(fitting, Reader("plain"))
+
+
+def stem(name: str) -> str:
+    """A file's name without its suffix. Ids hold dots, so only a known suffix or a wordlike one is cut."""
+    name = re.sub(r"(?i)(?<=.)\.gz\Z", "", name)
+    known = [len(suffix) for reader in READERS for suffix in reader.suffixes if name.lower().endswith(suffix)]
+    return (name[: -max(known)] if known else re.sub(r"\.[A-Za-z]{1,5}\Z", "", name)) or name
