@@ -188,6 +188,11 @@ class Document:
     def __repr__(self) -> str:
         return f"<Document {self.id!r}: {len(self.text)} characters, {len(self.events)} events>"
 
+    def _repr_html_(self) -> str:
+        from eventcoref.display.html import fragment  # late, since display imports this module
+
+        return fragment(self)
+
 
 Chained = TypeVar("Chained", Mention, EventMention)
 

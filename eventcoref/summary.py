@@ -24,8 +24,10 @@ _THING_ROLES = {"instrument", "vehicle", "artifact", "thing", "object", "tool", 
 _ACTOR_TYPES = {"per", "person", "human", "org", "organization", "organisation", "company", "gpe", "norp"}
 _ACTOR_TYPES |= {"participant", "group", "人物", "人名", "组织", "組織", "机构", "機構", "公司"}
 
-_CHINESE = "[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]"
-_SPACE_IN_CHINESE = f"(?<={_CHINESE}) (?={_CHINESE})"  # slow to compile, so left until needed
+_CHINESE = "[\u3001-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]"
+_BREAK = r"[^\S\r\n]*+[\r\n]\s*+"
+# Not compiled here: that would slow every start.
+_WRAP_IN_CHINESE = rf"(?<={_CHINESE}){_BREAK}|(?<!\s){_BREAK}(?={_CHINESE})"
 _NATIONALITY = re.compile(r"(?:ese|ish|nch|ian|[bcem]an|[lnqt]i)s?$")
 
 
@@ -134,8 +136,9 @@ def tidy(text: str, escaped: bool = False) -> str:
     """A piece of a document on one line. `escaped` is the document's: it turns `&amp;` into `&`."""
     if text.isalnum():
         return text
-    text = " ".join((html.unescape(text) if escaped else text).split())
-    return text if text.isascii() else re.sub(_SPACE_IN_CHINESE, "", text)
+    if not text.isascii() and not text.isprintable():
+        text = re.sub(_WRAP_IN_CHINESE, "", text)
+    return " ".join((html.unescape(text) if escaped else text).split())
 
 
 def status_of(attributes: dict[str, str]) -> Status | None:

@@ -13,13 +13,8 @@ _BREAKS = re.compile("[\t-\r\x85\u2028\u2029]")
 _NUMBER = re.compile(r"[-+−±]?\.?\d[\d,.]*(?:%|\s*[±(\[*].*)?|[-–—]?")
 
 
-def visible(text: str) -> str:
-    """Drop the characters that would drive a terminal or reorder what it shows. Line breaks stay."""
-    return text if text.isprintable() else _UNSAFE.sub("", text)
-
-
 def one_line(text: str) -> str:
-    """Make any text safe to print within a line."""
+    """Drop what would drive a terminal or reorder its text, and turn line breaks into spaces."""
     return text if text.isprintable() else _BREAKS.sub(" ", _UNSAFE.sub("", text))
 
 
