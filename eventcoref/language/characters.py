@@ -49,6 +49,7 @@ _LOOKALIKES = {
 }
 _CHINESE_MARKS = {",": "，", ";": "；", ":": "：", "?": "？", "!": "！", "(": "（", ")": "）"}
 _MARK_IN_NUMBER = re.compile(r"，(?<=[0-9]，)(?=[0-9]{3}(?![0-9]))|：(?<=[0-9]：)(?=[0-9])")
+_NARROW_STOP = re.compile(r"\.(?<=[一-鿿]\.)(?![A-Za-z])")
 _DOT_IN_NAME = re.compile(r"\.(?<=[一-鿿]\.)(?=[一-鿿])")
 
 
@@ -87,7 +88,9 @@ def standard_chinese(text: str) -> str:
         if len(converted) == len(text):
             text = converted
     # Taiwan's table reads the simplified 么 as a variant of 幺.
-    text = _DOT_IN_NAME.sub("·", text.replace("幺", "么"))
+    text = text.replace("幺", "么")
+    # After a Chinese character, a narrow dot parts a foreign name, unless the text has no other full stop.
+    text = _DOT_IN_NAME.sub("·", text) if "。" in text else _NARROW_STOP.sub("。", text)
     return _MARK_IN_NUMBER.sub(lambda mark: "," if mark[0] == "，" else ":", text)
 
 

@@ -18,8 +18,9 @@ _STOPS = frozenset(".!?:)]…。！？：）】．｡")
 # What a wrapper would have had to fit on the line before.
 _FIRST_UNIT = {
     "en": re.compile(r"\S{0,160}"),
-    "zh": re.compile(r"[“‘「『（《]?(?:[!-~]{1,40}|.)[，。、；：！？”’」』）》]{0,3}"),
+    "zh": re.compile(r"\S{1,12}(?= )|[“‘「『（《]?(?:[!-~]{1,40}|.)[，。、；：！？”’」』）》]{0,3}"),
 }
+_OPEN_GLOSS = re.compile(r"[（(][A-Za-z][A-Za-z .'-]*$")  # a name's Latin spelling, cut at a space
 _OPENER = re.compile(
     r"(?:The|An?|In|On|At|It|He|She|They|We|This|There|After|According|As|By|For|Police|Two|Three)\s"
 )
@@ -97,7 +98,7 @@ def _wrapped_lines(lines: list[Line], fill: list[float], unfinished: list[int], 
         elif in_headline and not past_a_sentence and not has_blank_lines:
             goes_on = fill[index] > (0.8 if is_ragged else 1) and not _OPENER.match(following.text)
         else:
-            is_body = past_a_sentence or "，" in line.text
+            is_body = past_a_sentence or "，" in line.text or line.text[-1] == "-"
             goes_on = is_body or fill[index] > (0.6 if is_ragged or has_blank_lines else 1)
         if goes_on:
             continued.add(index)
@@ -109,7 +110,7 @@ def _wrapped_lines(lines: list[Line], fill: list[float], unfinished: list[int], 
 def _is_broken(line: str, following: str, language: str) -> bool:
     """Whether the wording alone shows that a sentence goes on."""
     if language == "zh":
-        return line[-1] in "，、" or following[0] in "，。、；！？"
+        return line[-1] in "，、" or following[0] in "，。、；！？" or bool(_OPEN_GLOSS.search(line[-40:]))
     return line[-1] == "," or (following[0].islower() and not line.islower())
 
 
