@@ -66,7 +66,7 @@ models: $(ENVIRONMENT)
 	$(BIN)/python scripts/build_models.py $(ARGS)
 
 bench: $(ENVIRONMENT)
-	$(BIN)/python -m benchmarks $(ARGS)
+	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else \

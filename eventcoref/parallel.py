@@ -6,6 +6,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import closing, contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -21,8 +22,8 @@ TASKS_A_ROUND = 32
 CONNECTION_SECONDS = 10
 
 
-class ClusterError(EventcorefError):
-    """A Dask scheduler cannot be reached, or has no workers."""
+class WorkerError(EventcorefError):
+    """The workers that were to share a job cannot be reached, or have died."""
 
 
 def cores() -> int:
@@ -73,8 +74,13 @@ def _call(task: tuple[Callable[[Item], Result], Item]) -> Result:
 
 @contextmanager
 def _processes(jobs: int) -> Iterator[tuple[dict[str, Any], int]]:
-    backend = {"backend": "loky", "inner_max_num_threads": max(1, cores() // jobs)}
-    yield {**backend, "initializer": _follow_parent, "initargs": (os.getpid(),)}, jobs
+    """loky shares the cores out among its workers' BLAS and OpenMP threads."""
+    try:
+        yield {"backend": "loky", "initializer": _follow_parent, "initargs": (os.getpid(),)}, jobs
+    except BrokenExecutor as error:
+        raise WorkerError(
+            "a worker process was killed, perhaps for lack of memory; try fewer --jobs"
+        ) from error
 
 
 def _follow_parent(parent: int) -> None:
@@ -98,14 +104,14 @@ def _cluster(address: str) -> Iterator[tuple[dict[str, Any], int]]:
     try:
         client = Client(address, timeout=CONNECTION_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise ClusterError(
+        raise WorkerError(
             f"{address}: no Dask scheduler answers there; give the address that `dask scheduler` printed"
         ) from error
     with closing(client):
         try:
             client.wait_for_workers(1, timeout=CONNECTION_SECONDS)
         except TimeoutError as error:
-            raise ClusterError(
+            raise WorkerError(
                 f"{address}: has no workers; start some with `dask worker {address}`"
             ) from error
         # joblib runs one job in this process, which is not what a cluster of one worker is for.

@@ -41,6 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # results are UTF-8 whatever the locale
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # The matrices are too small to gain from threads, which take long to start. torch has its own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
@@ -70,7 +72,9 @@ def _run(argv: list[str]) -> int:
     summary = COMMANDS[argv[0]]
     parser = Parser(prog=f"eventcoref {argv[0]}", description=f"{summary[0].upper()}{summary[1:]}.")
     command.configure(parser)
-    return command.run(parser.parse_args(argv[1:])) or 0
+    # Options may then stand between the inputs, which argparse cannot allow beside subcommands.
+    parse = parser.parse_args if parser._subparsers else parser.parse_intermixed_args
+    return command.run(parse(argv[1:]))
 
 
 def _overview() -> Parser:

@@ -23,6 +23,10 @@ def complain(message: str) -> None:
     say(f"eventcoref: {message}")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 class _Reporter:
     """A bar on a terminal; elsewhere a line when a task starts and then now and again."""
 

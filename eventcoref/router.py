@@ -1,0 +1,77 @@
+"""Resolve texts of both languages, each with the bundled model for its own."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from eventcoref.backends import load_model
+from eventcoref.document import Document
+from eventcoref.errors import LanguageError
+from eventcoref.given import Given
+from eventcoref.language.detection import NAMES, detect_language
+from eventcoref.resolver import Resolver, batches
+
+_LETTERS = {"zh": re.compile("[\u3400-\u9fff]"), "en": re.compile("[A-Za-zＡ-Ｚａ-ｚ]")}
+_SAMPLE = 5000
+_CLEAR_MAJORITY = 20
+
+
+class Router:
+    """Is called and piped as a `Resolver` is. A model is loaded when its language first comes up."""
+
+    def __init__(self) -> None:
+        self._models: dict[str, Resolver] = {}
+
+    def __call__(
+        self,
+        text: str | Document,
+        *,
+        given: str | Iterable[str] | Given | None = None,
+        threshold: float | None = None,
+        explain: bool = False,
+    ) -> Document:
+        """Resolve one text or document."""
+        return next(self.pipe([text], given=given, threshold=threshold, explain=explain))
+
+    def pipe(
+        self,
+        texts: Iterable[str | Document],
+        *,
+        given: str | Iterable[str] | Given | None = None,
+        threshold: float | None = None,
+        explain: bool = False,
+    ) -> Iterator[Document]:
+        """Resolve texts lazily and in order. The settings are those of `Resolver.pipe`."""
+        layers = Given.parse(given)
+        for batch in batches(texts):
+            admitted = [self.admit(document) for document in batch]
+            results = {
+                language: model.pipe(
+                    [document for document in admitted if document.language == language],
+                    given=layers,
+                    threshold=threshold,
+                    explain=explain,
+                )
+                for language, model in self._models.items()
+            }
+            yield from (next(results[str(document.language)]) for document in admitted)
+
+    def admit(self, document: Document) -> Document:
+        """The document with its language filled in, unless no model can read it."""
+        language = detect_language(document)
+        if language not in self._models:
+            self._models[language] = load_model(language)
+        return self._models[language].admit(replace(document, language=language))
+
+
+def stated_as(document: Document, language: str) -> Document:
+    """Take the user's word for a document's language, unless its script plainly says otherwise."""
+    counts = {code: len(letter.findall(document.text, 0, _SAMPLE)) for code, letter in _LETTERS.items()}
+    script = max(counts, key=counts.__getitem__)
+    # Chinese quotes English at length, in many more letters than it needs itself; the reverse is rare.
+    contradicted = counts["zh"] > counts["en"] if language == "en" else counts["zh"] == 0
+    if contradicted and counts[script] >= _CLEAR_MAJORITY:
+        raise LanguageError(
+            f"{document.name}: is not in {NAMES[language]}; without --lang, each text's language is told"
+        )
+    return replace(document, language=language)

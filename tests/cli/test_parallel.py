@@ -1,0 +1,102 @@
+"""Local workers and a real Dask cluster give what one process gives."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from itertools import count, islice
+from pathlib import Path
+
+import pytest
+
+from eventcoref import WorkerError, parallel
+from eventcoref.parallel import TASKS_A_ROUND, ordered_map
+
+
+def test_results_come_in_order_from_other_processes():
+    results = list(ordered_map(lambda number: (number, os.getpid()), range(150), jobs=2))
+    assert [number for number, _ in results] == list(range(150))
+    assert os.getpid() not in {process for _, process in results}
+
+
+def test_an_endless_input_is_read_only_a_little_ahead():
+    numbers = count()
+    results = ordered_map(abs, numbers, jobs=2)
+    assert list(islice(results, 3)) == [0, 1, 2]
+    results.close()
+    assert next(numbers) <= 2 * TASKS_A_ROUND
+
+
+def test_an_error_in_a_worker_is_raised_here():
+    with pytest.raises(ValueError, match="three"):
+        list(ordered_map(int, ["1", "2", "three"], jobs=2))
+
+
+def test_a_worker_that_dies_is_reported():
+    with pytest.raises(WorkerError, match="fewer --jobs"):
+        list(ordered_map(os._exit, [1, 1], jobs=2))
+
+
+def test_a_small_input_starts_no_workers(save):
+    script = (
+        "import sys; from eventcoref.cli import main; main(sys.argv[1:]); sys.exit('joblib' in sys.modules)"
+    )
+    words = ["convert", save("a.txt", "One."), save("b.txt", "Two."), "--jobs", "2"]
+    assert subprocess.run([sys.executable, "-c", script, *words], capture_output=True).returncode == 0
+
+
+def test_workers_end_with_a_killed_parent(spawn, save, articles):
+    process = spawn("convert", save("many.jsonl", articles), "--jobs", 2)
+    process.stdout.readline()
+    process.kill()
+    process.communicate(timeout=60)  # the pipes close once the last worker has gone
+    assert process.returncode == -9
+
+
+def test_two_jobs_give_the_output_of_one(command, save, articles):
+    for record in articles[:120]:
+        save(f"in/{record['id']}.txt", record["text"])
+    save("in/rest.jsonl", [*articles[120:300], "{broken", *articles[300:]])
+    one, two = (command("resolve", "in", "--format", "json", "--jobs", jobs) for jobs in (1, 2))
+    assert len(one.records) == len(articles)
+    assert (two.status, two.out) == (1, one.out) and "rest.jsonl, line 181" in two.err
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_output_of_one_process(
+    command, spawn, save, articles, wait_until
+):
+    distributed = pytest.importorskip("distributed", reason="needs the extra 'dask'")
+    loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    quiet = {"module": "dask", "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    note = Path("scheduler.json")
+    spawn("scheduler", *loopback, "--port", 0, "--scheduler-file", note, **quiet)
+    wait_until(lambda: note.exists() and note.read_text().rstrip().endswith("}"))
+    address = json.loads(note.read_text())["address"]
+    Path("elsewhere").mkdir()  # where the inputs can't be found
+    alone = ["--nthreads", 1, "--no-nanny", "--local-directory", "."]
+    workers = [
+        spawn("worker", address, *loopback, *alone, "--name", n, cwd="elsewhere", **quiet) for n in "ab"
+    ]
+    save("in/a.txt", articles[0]["text"])
+    save("in/b.jsonl", articles)
+
+    with distributed.Client(address, set_as_default=False) as client:
+        client.wait_for_workers(2, timeout=120)
+        (first,) = (
+            key for key, worker in client.scheduler_info()["workers"].items() if worker["name"] == "a"
+        )
+        run = spawn("resolve", "in", "--scheduler", address, "-o", "all.jsonl")
+        wait_until(lambda: client.processing().get(first))
+        workers[0].kill()
+    assert run.wait(timeout=300) == 0
+    assert Path("all.jsonl").read_text(encoding="utf-8") == command("resolve", "in", "--format", "json").out
+
+
+def test_a_scheduler_that_is_not_there_gets_one_line(command, save, monkeypatch):
+    pytest.importorskip("distributed", reason="needs the extra 'dask'")
+    monkeypatch.setattr(parallel, "CONNECTION_SECONDS", 0.5)
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unheard.getsockname()[1]}"
+        assert "no Dask scheduler" in command("resolve", save("a.txt", "Text."), "--scheduler", address).line
