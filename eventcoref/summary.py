@@ -116,11 +116,16 @@ class Summarizer:
 
     def _best_name(self, chain: list[Mention]) -> tuple[str, bool]:
         escaped = self._document.escaped
+        if len(chain) == 1:
+            only = chain[0]
+            return tidy(only.text if only.form == "NAM" else self._phrase(only), escaped), only.form == "PRO"
         if proper := [mention for mention in chain if mention.form == "NAM"]:
             names = [mention.text for mention in proper]
             if len(set(names)) == 1:
                 return tidy(names[0], escaped), False
             names = [tidy(name, escaped) for name in names]
+            if self._document.language != "en":  # 伍兹（Tiger Woods）: the gloss is longer, not better
+                names = [name for name in names if max(name, default="") >= "\u3400"] or names
             return _place_name(names) if proper[0].type == "GPE" else max(names, key=_fullness), False
         if nouns := [self._phrase(mention) for mention in chain if mention.form != "PRO"]:
             return tidy(max(nouns, key=len), escaped), False
@@ -199,9 +204,13 @@ def _fullness(name: str) -> tuple[int, bool]:
 
 def _place_name(names: list[str]) -> str:
     """The usual name of a place, spelt out. The longest would often be its capital or its people."""
-    counts = Counter([name for name in names if not _NATIONALITY.search(name)] or [min(names, key=len)])
-    letters = [letter for letter in counts.most_common(1)[0][0].lower() if letter.isalnum()]
-    return max((name for name in counts if _spells_out(name, letters)), key=_fullness)
+    counts = Counter(names)
+    peoples = {name + ending for name in counts for ending in ("n", "ns")}  # Kenya, Kenyan
+    places = [name for name in counts if name not in peoples and not _NATIONALITY.search(name)]
+    if len(places) <= 1:
+        return min(places or names, key=len)
+    letters = [letter for letter in max(places, key=counts.__getitem__).lower() if letter.isalnum()]
+    return max((name for name in places if _spells_out(name, letters)), key=_fullness)
 
 
 def _spells_out(name: str, letters: list[str]) -> bool:

@@ -30,6 +30,8 @@ def test_a_summary_merges_what_the_mentions_say(english):
         ("PER", "他/PRO|沃斯/NAM|安娜·沃\r\n斯/NAM", "安娜·沃斯"),
         ("ORG", "UN/NAM|UN/NAM|United\n  Nations/NAM", "United Nations"),
         ("GPE", "Iraqi/NAM|Iraqi/NAM|Iraq/NAM", "Iraq"),
+        ("PER", "伍兹/NAM|Tiger Woods/NAM", "伍兹"),
+        ("GPE", "Kenyan/NAM|Kenyan/NAM|Kenya/NAM", "Kenya"),
         ("GPE", "Haitian/NAM|Haiti/NAM", "Haiti"),
         ("GPE", "U.S./NAM|Washington/NAM|American/NAM|United States/NAM", "United States"),
         ("GPE", "美国/NAM|华盛顿/NAM|美国/NAM", "美国"),
