@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from eventcoref.document import MAX_CHARACTERS, Argument, Document, EventMention, Kind, Layer, Mention, Span
 from eventcoref.formats import sgm
@@ -33,12 +33,15 @@ def read(source: Source) -> Iterator[Document]:
     if root.tag != "source_file" or len(elements) != 1:
         raise source.error("is not an APF file, which has one <document> inside <source_file>")
     claims = {element.getparent(): _claim(element, source) for element in root.iter("charseq", "charspan")}
-    document = _unlabelled(source, elements[0].get("DOCID") or source.stem, list(claims.values()))
-    located = SpanChecker(document.text, source.report).locate_all(claims.values())
+    if source.path and (text_files := companions(source.path)):
+        document = sgm.parse(read_text(text_files[0]), source.stem)
+        located = SpanChecker(document.text, source.report).locate_all(claims.values())
+    else:
+        document = Document(_text_from_spans(set(claims.values()), source), elements[0].get("DOCID", ""))
+        document.prose = ()
+        located = {claim: claim[:2] for claim in claims.values()}
     if len(located) >= 4 and sum(span is None for span in located.values()) > len(located) / 2:
-        raise source.error(
-            "most of its spans are not in the text of its .sgm file; do the two belong together?"
-        )
+        raise source.error("most of its spans are not in its .sgm file; check that the two belong together")
     spans = {holder: located[claim] for holder, claim in claims.items()}
     _Labels(document, spans, source).read(elements[0])
     stated = root.xpath(f"processing-instruction('{LAYERS_INSTRUCTION}')")
@@ -51,22 +54,21 @@ def _claim(element: "Element", source: Source) -> Claim:
     try:
         start, end = int(element.get("START", "")), int(element.get("END", ""))
     except ValueError:
-        raise source.error("a span's START and END must be whole numbers", element.sourceline) from None
+        line = cast(int, element.sourceline)
+        raise source.error("a span's START and END must be whole numbers", line) from None
     return start, end + (element.tag == "charseq"), element.text or ""
 
 
-def _unlabelled(source: Source, document_id: str, claims: list[Claim]) -> Document:
-    if source.path and (text_files := companions(source.path)):
-        return sgm.parse(read_text(text_files[0]), source.stem)
+def _text_from_spans(claims: set[Claim], source: Source) -> str:
+    """Blanks with the labelled words put back, which is enough for scoring."""
     if source.options.needs_text:
         raise source.error(f"holds labels but no text; keep it in one folder with {source.stem}.sgm")
     if any(not 0 <= start < end <= MAX_CHARACTERS for start, end, _ in claims):
         raise source.error(f"has a span that is empty, or outside the first {MAX_CHARACTERS:,} characters")
     characters = [" "] * max((end for _, end, _ in claims), default=0)
-    for start, end, text in claims:
+    for start, end, text in sorted(claims, key=lambda claim: (claim[0] - claim[1], claim)):
         characters[start:end] = text.ljust(end - start)[: end - start]
-    # Where "&amp;" was in the source, pieces overlap unevenly: let each claim stand as it is.
-    return Document("".join(characters), document_id)
+    return "".join(characters)
 
 
 class _Labels:

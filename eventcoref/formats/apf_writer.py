@@ -2,7 +2,7 @@
 
 import re
 
-from eventcoref.document import Document, Entity, Event, Layer, Mention, Span, commonest
+from eventcoref.document import Document, Entity, Event, Layer, Mention, Span, chains_of, commonest
 from eventcoref.formats.apf import ATTRIBUTES, KINDS, LAYERS_INSTRUCTION
 from eventcoref.formats.markup import escape_xml
 from eventcoref.formats.sgm import write as write_text
@@ -39,7 +39,12 @@ class _Writer:
         if document.layers != set(Layer):
             self._lines.append(f"<?{LAYERS_INSTRUCTION} {' '.join(sorted(document.layers))}?>")
         self._tag(0, "document", DOCID=document.id or self._prefix)
-        for number, entity in enumerate(document.entities, 1):
+        # The DTD allows a time or a value only one mention.
+        entities = [
+            Entity("", chain) for chain in chains_of(m for m in document.mentions if m.kind == "entity")
+        ]
+        entities += [Entity("", [mention]) for mention in document.mentions if mention.kind != "entity"]
+        for number, entity in enumerate(entities, 1):
             self._entity(entity, f"{self._prefix}-{_ID_LETTERS[entity.kind]}{number}")
         for number, event in enumerate(document.events, 1):
             self._event(event, f"{self._prefix}-EV{number}")
@@ -49,7 +54,7 @@ class _Writer:
         tag = _TAGS[entity.kind]
         labels = {"TYPE": entity.type, "SUBTYPE": entity.subtype}
         if entity.kind == "time":
-            labels = {"VAL": commonest(mention.value for mention in entity.mentions)}
+            labels = {"VAL": entity.mentions[0].value}
         elif entity.kind == "entity":
             labels["CLASS"] = str((entity.mentions[0].fields or {}).get("class", "SPC"))
         self._tag(0, tag, ID=chain_id, **labels)
@@ -84,7 +89,7 @@ class _Writer:
             self._lines.append("  </event_mention>")
         self._lines.append("</event>")
 
-    def _tag(self, depth: int, tag: str, ending: str = ">", **attributes: str | None) -> None:
+    def _tag(self, depth: int, tag: str, ending: str = ">", /, **attributes: str | None) -> None:
         written = "".join(f' {name}="{escape_xml(value)}"' for name, value in attributes.items() if value)
         self._lines.append(f"{'  ' * depth}<{tag}{written}{ending}")
 

@@ -15,7 +15,7 @@ from eventcoref.formats.source import STDIN, ReadOptions, Source, open_source
 PathLike = str | os.PathLike[str]
 
 _SIDECAR = re.compile(
-    r"\.|~\$|__MACOSX$|(?i:(readme|licen[cs]e|copying|notice)(\.\w+)?$|sources\.tsv$|.*\.ag\.xml$)"
+    r"\.|~\$|__MACOSX$|(?i:(readme|licen[cs]e)(\.\w+)?$|sources\.tsv$|.*\.(ag\.xml|tab|dtd)$)"
 )
 _BINARY_KINDS = {
     "%PDF-": "a PDF file",
@@ -45,7 +45,10 @@ def read_source(source: Source) -> Iterator[Document]:
     for magic, kind in _BINARY_KINDS.items():
         if opening.startswith(magic):
             raise source.error(f"is {kind}; save its text as .txt, .html or .csv")
-    for document in choose_reader(source.path.name if source.path else "", opening).module.read(source):
+    default = "table" if source.options.text_field else "plain"
+    for document in choose_reader(source.path.name if source.path else "", opening, default).module.read(
+        source
+    ):
         document.id = document.id or source.stem
         document.source = document.source or source.name
         document.date = document.date or source.options.date
@@ -56,17 +59,20 @@ def read_source(source: Source) -> Iterator[Document]:
             yield document
 
 
-def find_inputs(paths: Iterable[PathLike], language: str | None = None) -> list[Path]:
+def find_inputs(
+    paths: Iterable[PathLike], language: str | None = None, report: Report | None = None
+) -> list[Path]:
     """The files to read, each once. A file of labels stands for the text file that it comes with.
 
     A folder gives its files of known formats, at any depth and in order of name; with `language`, a folder
     that has one subfolder for each language gives only that one. Other paths are passed on, existing or not.
+    `report` counts the files of unknown formats that a folder held.
     """
     found: list[Path] = []
     for path in map(Path, paths):
         if str(path) == STDIN or not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
             found.append(path)
-        elif files := list(_walk(path, language)):
+        elif files := list(_walk(path, language, Report() if report is None else report)):
             found += files
         else:
             raise InputError(f"{path}: holds no file of a known format, such as .txt, .xml, .jsonl or .csv")
@@ -81,13 +87,13 @@ def find_inputs(paths: Iterable[PathLike], language: str | None = None) -> list[
 
 def companions(path: Path) -> list[Path]:
     """The other files that reading this one opens."""
-    readers = readers_for(path.name)
-    if not readers or not readers[0].labelled or readers[0].marker:
+    reader = next((reader for reader in readers_for(path.name) if not reader.marker), None)
+    if reader is None or not reader.labelled:
         return []
-    return list(getattr(readers[0].module, "companions", lambda _: ())(path))
+    return list(getattr(reader.module, "companions", lambda _: ())(path))
 
 
-def _walk(root: Path, language: str | None) -> Iterator[Path]:
+def _walk(root: Path, language: str | None, report: Report) -> Iterator[Path]:
     def fail(error: OSError) -> None:
         raise InputError(f"{error.filename}: {str(error.strerror).lower()}")
 
@@ -98,7 +104,11 @@ def _walk(root: Path, language: str | None) -> Iterator[Path]:
             continue
         visited.add(real)
         subfolders[:] = wanted_folders(Path(folder), sorted(filter(_is_content, subfolders)), language)
-        yield from (Path(folder, name) for name in sorted(names) if _is_content(name) and readers_for(name))
+        for name in sorted(filter(_is_content, names)):
+            if readers_for(name):
+                yield Path(folder, name)
+            else:
+                report.add("files of unknown format in a folder left out")
 
 
 def _is_content(name: str) -> bool:

@@ -55,8 +55,8 @@ class LabelReader:
                 self._add_mention(item, chain, chain_id, kind)
         for chain, chain_id, item in _members(record, "events", set()):
             self._add_event_mention(item, chain, chain_id)
-        document.mentions.sort(key=lambda mention: mention.span)
-        document.event_mentions.sort(key=lambda mention: mention.span)
+        document.mentions.sort(key=_position)
+        document.event_mentions.sort(key=_position)
         names_of_layers = optional(record, "layers", list)
         document.layers = self._infer_layers(record) if names_of_layers is None else _layers(names_of_layers)
 
@@ -101,8 +101,8 @@ class LabelReader:
         text = self._document.text[start:end]
         if start == end or item.get("text") not in (None, text):
             raise RecordError(
-                f"the mention at {start}-{end} should read {_shown(item.get('text') or 'something')}, but the "
-                f"text there is {_shown(text)}; offsets count characters from 0, and the end is exclusive"
+                f"the mention at {start}-{end} should read {_shown(item.get('text') or 'something')}, "
+                f"but the text there is {_shown(text)}; offsets count characters, and the end is exclusive"
             )
         fields = own_fields(item, reserved) if item.keys() - reserved or OWN_FIELDS in item else {}
         if chain.keys() - CHAIN_KEYS:
@@ -170,7 +170,7 @@ class LabelReader:
 
 
 def _members(record: Record, key: str, taken: set[str]) -> Iterator[tuple[Record, str, Record]]:
-    """Each mention in a list of chains, with its chain and that chain's id. A bare mention is a chain of one."""
+    """Each mention in a list of chains, with its chain and that chain's id. A bare mention stands alone."""
     chains = _objects(record, key)
     stated = {optional(chain, "id", str) for chain in chains}
     for number, chain in enumerate(chains, 1):
@@ -187,6 +187,12 @@ def _members(record: Record, key: str, taken: set[str]) -> Iterator[tuple[Record
         if chain_id:
             taken.add(chain_id)
         yield from ((chain, chain_id, item) for item in items)
+
+
+def _position(mention: Mention | EventMention) -> tuple[int, int, str]:
+    """Grouping by chain loses the order of mentions with one span; ids such as t7 and t8 bring it back."""
+    number = mention.id[1:]
+    return mention.start, mention.end, number.zfill(9) if number.isdigit() else ""
 
 
 def _objects(record: Record, key: str) -> list[Record]:

@@ -1,11 +1,11 @@
 """Write a document as one line of our JSON. docs/formats.md describes the keys."""
 
+import json
 from typing import Any
 
 import orjson
 
 from eventcoref.document import Document, Entity, Event, EventMention, Layer, Mention
-from eventcoref.errors import InputError
 from eventcoref.formats.json_keys import (
     CHAIN_FIELDS,
     DOCUMENT_KEYS,
@@ -22,10 +22,11 @@ Record = dict[str, Any]
 
 def write(document: Document) -> str:
     options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
+    record = to_record(document)
     try:
-        line = orjson.dumps(to_record(document), option=options).decode()
-    except orjson.JSONEncodeError as error:
-        raise InputError(f"{document.name}: can't be written as JSON ({error})") from None
+        line = orjson.dumps(record, default=str, option=options).decode()
+    except orjson.JSONEncodeError:  # an integer of over 64 bits, or half a character
+        return json.dumps(record, default=str, separators=(",", ":")) + "\n"
     # JSON allows these bare, but `str.splitlines` would cut the line at them.
     return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
 

@@ -51,7 +51,7 @@ class Writer:
         return getattr(self._module, self.function)(document)
 
     def files(self, document: Document) -> dict[str, str]:
-        """The content of each file that one document needs, by suffix. Write it with line ends as they are."""
+        """The content of each file that one document needs, by suffix. Its line ends must stay."""
         text_file = {self.text_suffix: self._module.write_text(document)} if self.text_suffix else {}
         return {**text_file, self.suffix: self.header + self.render(document)}
 
@@ -69,15 +69,49 @@ class Writer:
 READERS = (
     Reader("apf", (".apf.xml", ".apf"), labelled=True),
     Reader("apf", (".xml",), r"<source_file\s", labelled=True),
+    Reader("ere", (".rich_ere.xml", ".event_hoppers.xml"), labelled=True),
+    Reader("ere", (".xml",), r"<deft_ere[\s>]", labelled=True),
+    Reader("ere_source", (".mpdf.xml", ".cmp.txt", ".mp.txt")),
+    Reader(
+        "ere_source", (".xml",), r'\A(<\?xml[^>]*>)?\s*<(doc id="|DOC id="[A-Z]{3}_)(?!(?s:.*)<(?i:doc) )'
+    ),
+    Reader("brat", (".ann",), labelled=True),
+    Reader("umr", (".umr",), labelled=True),
+    Reader("umr", (".txt",), r"(?m)^# sentence level graph:", labelled=True),
+    Reader("cec", (".xml",), r"<Body>[^<]*<Title>[^<]*</Title>[^<]*<ReportTime\b", labelled=True),
+    Reader(
+        "maven",
+        (".jsonl",),
+        r'\A\s*\{(\s*"(id|title)":\s*"(\\.|[^"\\])*+",)++\s*"tokens":\s*\[\s*\[',
+        labelled=True,
+    ),
+    Reader("tbf", (".tbf",), labelled=True),
+    Reader("tbf", (".txt",), r"\A\s*#BeginOfDocument\s", labelled=True),
+    Reader("conll", (".conll", "_conll"), labelled=True),
+    Reader("conll", (".txt",), r"\A\s*#\s*begin document\b", labelled=True),
+    Reader("cat", (".xml",), r"<Document\b[^<>]*>\s*<token\s[^<>]*\bt_id=", labelled=True),
+    Reader("casie", (".json",), r'"cyberevent"\s*:\s*\{', labelled=True),
     Reader("jsonl", (".jsonl", ".ndjson", ".json"), labelled=True),
     Reader("jsonl", (), r'\A\s*(\[\s*)?\{\s*"'),
     Reader("sgm", (".sgm", ".sgml")),
+    Reader("sgm", (".xml",), r"\A\s*(<\?xml[^>]*>\s*)?<DOC[\s>]"),
+    Reader("webpage", (".html", ".htm", ".xhtml", ".shtml")),
+    Reader("webpage", (), r"(?i)\A\s*(<[?!][^>]*>\s*)*<(!doctype html|html|head|body|div|p)[\s>]"),
+    Reader("article", (".xml", ".rss", ".atom", ".rdf", ".nitf", ".tei")),
+    Reader("article", (), r"\A\s*<(\?xml|!|[^\s<>/]+(\s[^<>]*)?>[\s\S]*</)"),
+    Reader("table", (".csv", ".tsv")),
+    Reader("table", (), r'\A(?=.*[,;\t])("?\w*"?[,;\t])*"?(text|content|body)"?([,;\t]"?\w*"?)*\r?\n'),
     Reader("plain", (".txt", ".text", ".md")),
 )
 
 WRITERS = {
     "json": Writer("json_writer", ".jsonl"),
     "apf": Writer("apf_writer", ".apf.xml", single=True, text_suffix=".sgm"),
+    "csv": Writer("csv_writer", ".csv", "write_mentions", "MENTION_HEADER"),
+    "csv-events": Writer("csv_writer", ".csv", "write_events", "EVENT_HEADER"),
+    "brat": Writer("brat_writer", ".ann", single=True, text_suffix=".txt"),
+    "tbf": Writer("tbf", ".tbf"),
+    "conll": Writer("conll_writer", ".conll"),
 }
 
 
@@ -87,11 +121,11 @@ def readers_for(name: str) -> list[Reader]:
     return [reader for reader in READERS if name.endswith(reader.suffixes)]
 
 
-def choose_reader(name: str, opening: str) -> Reader:
-    """The reader for a file, by its name and first characters. What fits no other is plain text."""
+def choose_reader(name: str, opening: str, default: str = "plain") -> Reader:
+    """The reader for a file, by its name and first characters."""
     candidates = readers_for(name) or [reader for reader in READERS if reader.marker]
     fitting = (reader for reader in candidates if not reader.marker or re.search(reader.marker, opening))
-    return next(fitting, Reader("plain"))
+    return next(fitting, Reader(default))
 
 
 def stem(name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from eventcoref.document import Document, Span
 from eventcoref.formats.dates import iso_day
-from eventcoref.formats.markup import escape_xml
+from eventcoref.formats.markup import escape_xml, parse_xml
 from eventcoref.formats.source import Source
 from eventcoref.formats.spans import REFERENCE, resolve_references
 
@@ -19,14 +19,25 @@ _TAG = re.compile(
     re.VERBOSE,
 )
 _HEADLINES = {"HEADLINE", "TITLE", "HL"}
-_BLOCKS = {"TEXT", "BODY", "TURN", "POST", "P", "QUOTE", "DOC", *_HEADLINES}
+_BLOCKS = {"TEXT", "BODY", "TURN", "POST", "P", "BR", "QUOTE", "DOC", *_HEADLINES}
 # Elements that hold a fact about the text, and no prose. Each ends at the next tag, closed or not.
+_HEADERS_IN_TEXT = {"SPEAKER", "POSTER", "POSTDATE", "SUBJECT"}
 _HEADERS = {"DOCID", "DOCNO", "DOCTYPE", "DATETIME", "DATE_TIME", "DATE", "ENDTIME", "DATELINE", "AUTHOR"}
-_HEADERS |= {"SPEAKER", "POSTER", "POSTDATE", "SUBJECT", "SLUG", "KEYWORD", "TRAILER", "HEADER", "URL"}
+_HEADERS |= {"SLUG", "KEYWORD", "TRAILER", "HEADER", "URL", *_HEADERS_IN_TEXT}
 _LITERAL_LESS_THAN = "<<LT/>"  # keeps offsets, which "&lt;" would shift
 
 
 def read(source: Source) -> Iterator[Document]:
+    is_xml = source.name.lower().removesuffix(".gz").endswith(".xml")
+    if "<![CDATA[" in source.text or (is_xml and ("<!" in source.text or source.options.text_field)):
+        from eventcoref.formats import article  # stripping tags would take the text with them
+
+        yield from article.read(source)
+        return
+    if is_xml:
+        # Only to refuse a damaged file. The LDC puts many DOCs in one, with no root, and "&" may be bare.
+        content = re.sub(r"\A\s*<\?xml[^>]*>|&", "", source.text)
+        parse_xml(f"<DOCS>{content}</DOCS>", source.name)
     starts = [found.start() for found in re.finditer(r"<DOC[\s>]", source.text)]
     if len(starts) <= 1:
         yield parse(source.text, source.stem)
@@ -37,47 +48,61 @@ def read(source: Source) -> Iterator[Document]:
 
 def parse(markup: str, default_id: str) -> Document:
     """Read one DOC. It need not be well-formed."""
-    pieces: list[str] = []
-    headers: dict[str, str] = {}
-    stretches: list[tuple[Span, bool]] = []  # between block tags; True inside a headline or TEXT
-    root: dict[str, str] = {}
-    element, has_text, in_text, in_headline = "", False, False, False
-    position = length = 0
-    joins = False
-    for tag in [*_TAG.finditer(markup), None]:
-        piece = markup[position : tag.start() if tag else None]
-        pieces.append(piece)
-        if element in _HEADERS:
-            # An unclosed header ends with its line.
-            closed = tag and tag["closing"] and tag["name"].upper() == element
-            value = (
-                piece if closed else piece[: len(piece) - len(piece.lstrip())] + piece.lstrip().split("\n")[0]
-            )
-            headers.setdefault(element, value.strip())
-            stretches.append(((length + len(value), length + len(piece)), in_text))
-        elif joins and stretches:
-            stretches[-1] = (stretches[-1][0][0], length + len(piece)), stretches[-1][1]
-        else:
-            stretches.append(((length, length + len(piece)), in_text or in_headline))
-            if in_headline:
-                headers.setdefault("HEADLINE", piece)
-        length += len(piece)
-        if tag is None:
-            break
-        position, name, opens = tag.end(), (tag["name"] or "").upper(), not tag["closing"]
-        element = name if opens else ""
-        joins = name not in _BLOCKS and name not in _HEADERS
-        in_headline = in_headline if joins else opens and name in _HEADLINES
-        if name == "TEXT":
-            has_text, in_text = True, opens
-        elif name == "DOC" and opens:
-            root = {key.upper(): value for key, value in re.findall(r'\b(\w+)="([^"]*)"', tag["attributes"])}
-    text = "".join(pieces)
-    trimmed = (_trim(text, span) for span, inside in stretches if inside or not has_text)
-    document = Document(text, prose=tuple(span for span in trimmed if span[0] < span[1]))
-    document.escaped = root.get("ESCAPED") != "no" and re.search(REFERENCE, text) is not None
-    _describe(document, {**headers, **root}, default_id)
+    scanner = _Scanner()
+    position = 0
+    for tag in _TAG.finditer(markup):
+        name = (tag["name"] or "").upper()
+        scanner.add_text(markup[position : tag.start()], closed_by=name if tag["closing"] else "")
+        scanner.pass_tag(name, opens=not tag["closing"], attributes=tag["attributes"])
+        position = tag.end()
+    scanner.add_text(markup[position:], closed_by="")
+    text = "".join(scanner.pieces)
+    has_text = any(place == "TEXT" for _, place in scanner.stretches)
+    trimmed = [(_trim(text, span), place) for span, place in scanner.stretches if place or not has_text]
+    document = Document(text, prose=tuple(span for span, _ in trimmed if span[0] < span[1]))
+    document.escaped = scanner.headers.get("ESCAPED") != "no" and re.search(REFERENCE, text) is not None
+    headline = next((text[start:end] for (start, end), place in trimmed if place == "HEADLINE"), "")
+    _describe(document, scanner.headers | {"HEADLINE": headline}, default_id)
     return document
+
+
+class _Scanner:
+    """Takes the text and tags of a DOC in turn, and notes where its prose lies."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.headers: dict[str, str] = {}  # with the attributes of DOC
+        self.stretches: list[tuple[Span, str]] = []  # between blocks; in "HEADLINE", "TEXT" or ""
+        self._length = 0
+        self._header = ""
+        self._in_text = self._in_headline = self._goes_on = False
+
+    def add_text(self, piece: str, closed_by: str) -> None:
+        start, self._length = self._length, self._length + len(piece)
+        self.pieces.append(piece)
+        if self._header:
+            # An unclosed header ends with its line.
+            line_end = piece.find("\n", len(piece) - len(piece.lstrip()))
+            value = piece if closed_by == self._header or line_end < 0 else piece[:line_end]
+            self.headers.setdefault(self._header, value.strip())
+            start += len(value)
+        elif self._goes_on:
+            start = self.stretches.pop()[0][0]
+        place = "HEADLINE" if self._in_headline else "TEXT" if self._in_text else ""
+        self.stretches.append(((start, self._length), place))
+
+    def pass_tag(self, name: str, opens: bool, attributes: str) -> None:
+        is_header = name in (_HEADERS_IN_TEXT if self._in_text else _HEADERS)
+        self._header = name if is_header and opens else ""
+        self._goes_on = not is_header and name not in _BLOCKS
+        if not self._goes_on:
+            self._in_headline = opens and name in _HEADLINES
+        if name == "TEXT":
+            self._in_text = opens
+        elif name == "DOC" and opens:
+            self.headers |= {
+                key.upper(): value for key, value in re.findall(r'\b(\w+)="([^"]*)"', attributes)
+            }
 
 
 def _describe(document: Document, headers: dict[str, str], default_id: str) -> None:

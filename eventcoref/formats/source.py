@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from eventcoref.errors import InputError, UsageError
 from eventcoref.formats.dates import iso_day
@@ -60,7 +60,7 @@ class Source:
         self._on_error = on_error
         self._head, self._rest = stream.read(_HEAD_BYTES), stream
         if self._head.startswith(b"\x1f\x8b"):
-            self._rest = gzip.open(_Rejoined(self._head, stream))  # noqa: SIM115
+            self._rest = cast(IO[bytes], gzip.GzipFile(fileobj=_Rejoined(self._head, stream), mode="rb"))
             self._head = self._rest.read(_HEAD_BYTES)
 
     @property
