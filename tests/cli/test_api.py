@@ -1,5 +1,6 @@
 """The functions of `import eventcoref`."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -81,3 +82,12 @@ assert not logging.root.handlers and logging.root.level == logging.WARNING
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+
+
+def test_the_examples_in_the_manual_run(capsys):
+    root = Path(__file__).parents[2]
+    Path("corpora").symlink_to(root / "corpora")
+    page = (root / "docs" / "python.md").read_text(encoding="utf-8")
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
+    assert "Arrest-Jail" in capsys.readouterr().out
+    assert {document.language for document in eventcoref.read("runs/events.jsonl")} == {"zh", "en"}

@@ -1,0 +1,88 @@
+"""Run a process and measure it, and supply the news that it runs on."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import eventcoref
+
+# Real news that no score is reserved for, in the folder of outside corpora.
+NEWS = {
+    "zh": ("opennews/zh", "unlabelled/pool/zh"),
+    "en": ("opennews/en", "unlabelled/pool/en", "casie/data/annotation"),
+}
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float  # by the clock, from the process's start to its end
+    megabytes: float  # the peak resident memory of its largest process
+    output: str
+
+
+@dataclass(frozen=True)
+class Probe:
+    """The part of a run that `probes.py` timed, with loading left out."""
+
+    seconds: float
+    characters: int
+    checksum: int
+    run: Run
+
+    @property
+    def rate(self) -> float:
+        return self.characters / self.seconds
+
+
+def run(*words: object, one_thread: bool = True) -> Run:
+    environment = os.environ | (ONE_THREAD if one_thread else {})
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
+        started = time.perf_counter()
+        process = subprocess.Popen(list(map(str, words)), stdout=out, stderr=errors, env=environment)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        process.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0)
+        errors.seek(0)
+        if process.returncode:
+            sys.exit(f"{' '.join(map(str, words))} failed:\n{errors.read().decode()}")
+        unit = 1 if sys.platform == "darwin" else 1024
+        return Run(seconds, usage.ru_maxrss * unit / 1e6, out.read().decode())
+
+
+def command(*words: object, one_thread: bool = True) -> Run:
+    return run(sys.executable, "-m", "eventcoref", *words, one_thread=one_thread)
+
+
+def probe(
+    name: str, model: str, texts: Path, *, python: str = sys.executable, one_thread: bool = True
+) -> Probe:
+    whole = run(python, Path(__file__).with_name("probes.py"), name, model, texts, one_thread=one_thread)
+    return Probe(**json.loads(whole.output), run=whole)
+
+
+def news(corpora: Path, language: str) -> list[str]:
+    """Every text once, shuffled, so that any slice is a fair sample."""
+    documents = eventcoref.read([corpora / folder for folder in NEWS[language]])
+    texts = list(dict.fromkeys(map(_prose, documents)))
+    random.Random(0).shuffle(texts)
+    return texts
+
+
+def save(path: Path, texts: Iterable[str]) -> Path:
+    with path.open("w", encoding="utf-8") as stream:
+        stream.writelines(json.dumps({"text": text}, ensure_ascii=False) + "\n" for text in texts)
+    return path
+
+
+def _prose(document: eventcoref.Document) -> str:
+    spans = document.prose or [(0, len(document.text))]
+    return "\n\n".join(document.text[start:end].strip() for start, end in spans)
