@@ -94,9 +94,7 @@ def score(split: str) -> None:
             if word.isalpha()
         ]
         accuracy = np.mean(np.array(tags) == np.array(gold))
-        print(
-            f"{name} {split}: {len(words)} words, tags {accuracy:.1%}, noun and verb lemmas {np.mean(right):.1%}"
-        )
+        print(f"{name} {split}, {len(words)} words: tags {accuracy:.1%}, lemmas {np.mean(right):.1%}")
 
 
 if __name__ == "__main__":

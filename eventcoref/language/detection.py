@@ -5,6 +5,7 @@ import re
 from eventcoref.document import LANGUAGES, Document
 from eventcoref.errors import LanguageError
 from eventcoref.language.characters import code_points, fold, text_of
+from eventcoref.language.lexicon import english_lexicon
 
 NAMES = {"zh": "Chinese", "en": "English"}
 WINDOW = 200  # a sample is three such stretches
@@ -101,4 +102,11 @@ def _is_foreign(words: list[str], english: int) -> bool:
         return False
     found = [word for word in map(str.lower, words) if word in _FOREIGN]
     kinds = set(found)
-    return len(kinds) >= 3 and not kinds <= _PARTICLES and len(found) > max(2 * english, len(words) / 12)
+    if len(kinds) >= 3 and not kinds <= _PARTICLES and len(found) > max(2 * english, len(words) / 12):
+        return True
+    # Where names have capitals, the other words are English unless the text is not.
+    common = {word for word in words if len(word) > 3 and word.islower() and word.isalpha()} - _ENGLISH
+    if len(common) < 4 or not any(word.istitle() for word in words) or 20 * english > len(words):
+        return False
+    known = sum(bool(english_lexicon().readings(word)) for word in common)
+    return 3 * known < len(common)

@@ -37,10 +37,12 @@ def sentence_spans(text: str, language: str) -> list[Span]:
     return [(start, end) for start, end in spans if start < end]
 
 
-def sentence_numbers(text: str, language: str, token_starts: NDArray[np.int64]) -> NDArray[np.int64]:
+def sentence_numbers(
+    text: str, language: str, token_starts: NDArray[np.int64], *, cased: bool = True
+) -> NDArray[np.int64]:
     """Each token's sentence. An overlong one is cut, since later stages compare the items of a sentence."""
     opens = np.zeros(len(token_starts) + 1, dtype=bool)
-    opens[token_starts.searchsorted([0, *_starts(text, language)])] = opens[-1] = True
+    opens[token_starts.searchsorted([0, *_starts(text, language, cased)])] = opens[-1] = True
     bounds = np.flatnonzero(opens)
     for index in np.flatnonzero(np.diff(bounds) > LONGEST_SENTENCE):
         start, end = bounds[index : index + 2]
@@ -49,7 +51,7 @@ def sentence_numbers(text: str, language: str, token_starts: NDArray[np.int64]) 
     return opens[:-1].cumsum() - 1
 
 
-def english_starts(text: str, *, cased: bool = True) -> Iterator[int]:
+def _english_starts(text: str, cased: bool) -> Iterator[int]:
     """Where each sentence but the first begins. Without `cased`, a small letter may open one."""
     for match in _ENGLISH_END.finditer(text):
         mark, following = match[1], match[2]
@@ -87,5 +89,5 @@ def _chinese_starts(text: str) -> Iterator[int]:
             yield end
 
 
-def _starts(text: str, language: str) -> Iterator[int]:
-    return _chinese_starts(text) if language == "zh" else english_starts(text)
+def _starts(text: str, language: str, cased: bool = True) -> Iterator[int]:
+    return _chinese_starts(text) if language == "zh" else _english_starts(text, cased)

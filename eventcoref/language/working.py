@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from eventcoref.document import Document
+from eventcoref.language.casing import restore_case
 from eventcoref.language.characters import DROPPED, code_points, fold, standard_chinese, text_of
 from eventcoref.language.lines import continued_lines, read_lines
 
@@ -57,9 +58,7 @@ def working_copy(document: Document, language: str) -> WorkingText:
         working = _substitute(working, _COMPATIBLE, lambda match: unicodedata.normalize("NFKC", match[0]))
     working = _substitute(_folded(working, language), _REPEATED, _single)
     working = _trimmed(working)
-    if language == "zh":
-        return replace(working, text=standard_chinese(working.text))
-    return working
+    return replace(working, text=(standard_chinese if language == "zh" else restore_case)(working.text))
 
 
 def _paragraphs(document: Document, language: str) -> WorkingText:
