@@ -44,16 +44,19 @@ def pair_documents(keys: Sequence[Document], responses: Sequence[Document]) -> P
 
 
 def _comparable(key: Document, response: Document) -> Document:
-    formats = key.fields.get("format"), response.fields.get("format")
-    # A TBF file has offsets but no text.
-    if "tbf" not in formats and key.text.rstrip() != response.text.rstrip():
+    if key.fields.get("format") == "conll" == response.fields.get("format") and len(key.text) != len(
+        response.text
+    ):
+        raise InputError(f"{response.name}: has other token lines than the key; use the key's tokens")
+    # A file that has offsets but no text, as in TBF, is read with a stand-in that has no prose.
+    if () not in (key.prose, response.prose) and key.text.rstrip() != response.text.rstrip():
         at = len(commonprefix([key.text, response.text]))  # noqa: RUF071
         raise InputError(
             f"{response.name}: its text differs from the key's at character {at}, with "
             f"{response.text[at : at + 12]!r} for {key.text[at : at + 12]!r}, so their offsets cannot be "
             "compared; resolve the key's own text"
         )
-    return _without_repeats(key, response) if formats[1] == "conll" else response
+    return _without_repeats(key, response) if response.fields.get("format") == "conll" else response
 
 
 def _without_repeats(key: Document, response: Document) -> Document:
