@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 import warnings
@@ -54,6 +55,9 @@ def ordered_map(
         with joblib.parallel_config(**backend):
             parallel = joblib.Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
         with parallel:
+            if scheduler is None:
+                with _holding_ctrl_c():
+                    list(parallel([joblib.delayed(int)()]))  # starts the workers
             for item in items:
                 # Dask keeps a large bare argument on one worker and loses it with that worker; a tuple
                 # stays with the scheduler.
@@ -81,6 +85,22 @@ def _processes(jobs: int) -> Iterator[tuple[dict[str, Any], int]]:
         raise WorkerError(
             "a worker process was killed, perhaps for lack of memory; try fewer --jobs"
         ) from error
+
+
+@contextmanager
+def _holding_ctrl_c() -> Iterator[None]:
+    """Workers started meanwhile inherit the hold, and so print no traceback before they can ignore Ctrl-C."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # started later, with the first worker, it would lift the hold
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _follow_parent(parent: int) -> None:

@@ -126,15 +126,6 @@ def training(args: Namespace) -> "Training":
     )
 
 
-def add_scoring(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--scoring",
-        choices=["kbp", "chen-ng"],
-        default="kbp",
-        help="kbp (default): span and subtype match, singletons count; chen-ng: spans alone, no singletons",
-    )
-
-
 def add_jobs(parser: ArgumentParser, *, default: int | None = None) -> None:
     """With no `default`, every core is used; read the value with `jobs`."""
     parser.add_argument(

@@ -119,12 +119,13 @@ def _find(args: Namespace, account: "_Account") -> list[Path]:
     if "" in (*args.inputs, args.out):
         raise UsageError("a path is empty; name a file or a folder, or - for a standard stream")
     try:
-        return find_inputs(args.inputs, args.lang)
+        return find_inputs(args.inputs, args.lang, account.report)
     except InputError:
+        account.report = Report()
         usable = []
         for path in args.inputs:
             try:
-                usable += find_inputs([path], args.lang)
+                usable += find_inputs([path], args.lang, account.report)
             except InputError as error:
                 account.fail(str(error))
         return find_inputs(usable)
