@@ -49,7 +49,7 @@ def arrange(corpus: "Corpus") -> None:
         corpus.report.note(
             f"missing from the ACE 2005 lists' documents: {', '.join(missing[:_IDS_NAMED])}{more}"
         )
-    corpus.missing = missing
+    corpus.name, corpus.missing = "ace2005", missing
     if is_english:
         corpus.splits = {split: part for split, part in zip(english, parts, strict=True) if part}
         listed.update(_listed("en", "dev-30"))  # two more, which the usual split leaves out

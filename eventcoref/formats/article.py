@@ -80,6 +80,9 @@ _XML_ENTITIES = {"amp", "lt", "gt", "quot", "apos"}
 
 
 def read(source: Source) -> Iterator[Document]:
+    if not source.text.strip():
+        yield Document("")
+        return
     root = parse_xml(_with_html_entities(source.text), source.name)
     if tag_of(root) == "html":
         yield from webpage.read(source)
@@ -142,15 +145,17 @@ def _document(article: Element, source: Source, default_id: str, is_feed: bool) 
     if not body and (key := next((key for key in fields if plain_name(key) in _BODIES), None)):
         body = [str(fields.pop(key))]  # as in <row text="..."/>
     if parts == [article]:
-        fields = {key: value for key, value in fields.items() if key == "title" or not _is_in(value, body)}
+        fields = _apart_from(body, fields)
     document = describe(fields, source, default_id)
     lay_out(document, fields.get("title", ""), body)
     return document
 
 
-def _is_in(value: str | list[str], body: list[str]) -> bool:
-    first = "".join((value if isinstance(value, str) else value[0]).split())
-    return any(first == "".join(paragraph.split()) for paragraph in body)
+def _apart_from(body: list[str], fields: Record) -> Record:
+    """Where no element is named as the body, its paragraphs were gathered as fields too."""
+    known = {"".join(paragraph.split()) for paragraph in body}
+    firsts = {key: value if isinstance(value, str) else value[0] for key, value in fields.items()}
+    return {key: fields[key] for key in fields if key == "title" or "".join(firsts[key].split()) not in known}
 
 
 def _body_elements(article: Element, source: Source, is_feed: bool) -> list[Element]:

@@ -18,9 +18,8 @@ def best_reading(data: bytes, name: str) -> "CharsetMatch":
     # The library may rank Windows-1252 above valid UTF-8, which is never valid by chance.
     match = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
     if match is None or "\0" in str(match):
-        raise InputError(
-            f"{name}: is not text in UTF-8, UTF-16, GB18030, Big5 or Windows-1252; save it as UTF-8"
-        )
+        cause = "holds NUL bytes, so it is not text" if b"\0" in data else "is cut short, or is not text"
+        raise InputError(f"{name}: {cause} in UTF-8, UTF-16, GB18030, Big5 or Windows-1252; save it as UTF-8")
     return match
 
 

@@ -142,10 +142,11 @@ class LabelReader:
         length = len(self._document.text)
         if type(value) is list and len(value) == 2:
             start, end = value
-            if type(start) is type(end) is int and 0 <= start <= end <= length:
-                return start, end
+            is_numbers = type(start) in (int, float) and type(end) in (int, float)
+            if is_numbers and 0 <= start <= end <= length and start % 1 == end % 1 == 0:  # pandas writes 3.0
+                return int(start), int(end)
         raise RecordError(
-            f"{owner} needs a start and an end from 0 to {length}, in that order, not {_shown(value)}"
+            f"{owner} needs a start and an end, whole numbers from 0 to {length}, not {_shown(value)}"
         )
 
     def _infer_layers(self, record: Record) -> frozenset[Layer]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from eventcoref.document import Document, Entity, Event, EventMention, Layer, Mention
+from eventcoref.document import Document, Entity, Event, EventMention, Kind, Layer, Mention
 from eventcoref.formats.json_keys import (
     CHAIN_FIELDS,
     DOCUMENT_KEYS,
@@ -19,13 +19,15 @@ from eventcoref.formats.json_keys import (
 
 Record = dict[str, Any]
 
+_LAYER_NAMES = [layer.value for layer in Layer]
+
 
 def write(document: Document) -> str:
-    options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
+    options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
     record = to_record(document)
     try:
         line = orjson.dumps(record, default=str, option=options).decode()
-    except orjson.JSONEncodeError:  # an integer of over 64 bits, or half a character
+    except orjson.JSONEncodeError:  # an integer of over 64 bits, a key that is no string, or half a character
         return json.dumps(record, default=str, separators=(",", ":")) + "\n"
     # JSON allows these bare, but `str.splitlines` would cut the line at them.
     return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
@@ -46,11 +48,12 @@ def to_record(document: Document) -> Record:
         record["prose"] = document.prose
     if document.regions is not None:
         record["regions"] = document.regions
-    record["layers"] = [layer.value for layer in Layer if layer in document.layers]
+    record["layers"] = [name for name in _LAYER_NAMES if name in document.layers]
     ids = _mention_ids(document.mentions)
     record |= {key: [] for key in LISTS.values()}
     for entity in document.entities:
-        record[LISTS[entity.kind]].append(_entity(entity, ids))
+        kind = entity.kind
+        record[LISTS[kind]].append(_entity(entity, kind, ids))
     record["events"] = [_event(event, ids) for event in document.events]
     return record
 
@@ -67,18 +70,20 @@ def _mention_ids(mentions: list[Mention]) -> dict[Mention, str]:
 def _chain(chain: Entity | Event) -> Record:
     record: Record = {"id": chain.id} if chain.id else {}
     first = chain.mentions[0]
-    labelled = first if len(chain.mentions) == 1 else chain
+    labelled: Mention | EventMention | Entity | Event = first
+    for mention in chain.mentions:
+        if mention.type != first.type or mention.subtype != first.subtype:
+            labelled = chain  # only then is the vote, which is slow, needed
+        if mention.fields and isinstance(own := mention.fields.get(CHAIN_FIELDS), dict):
+            record = own | record
     if (label := labelled.type) is not None:
         record["type"] = label
     if (label := labelled.subtype) is not None:
         record["subtype"] = label
-    for mention in chain.mentions:
-        if mention.fields and isinstance(own := mention.fields.get(CHAIN_FIELDS), dict):
-            record = own | record
     return record
 
 
-def _entity(entity: Entity, ids: dict[Mention, str]) -> Record:
+def _entity(entity: Entity, kind: Kind, ids: dict[Mention, str]) -> Record:
     record = _chain(entity)
     chain_type, chain_subtype = record.get("type"), record.get("subtype")
     record["mentions"] = mentions = []
@@ -88,7 +93,7 @@ def _entity(entity: Entity, ids: dict[Mention, str]) -> Record:
             item["type"] = mention.type
         if mention.subtype != chain_subtype:
             item["subtype"] = mention.subtype
-        if mention.kind != entity.mentions[0].kind:
+        if mention.kind != kind:
             item["kind"] = mention.kind
         if mention.form is not None:
             item["form"] = mention.form
@@ -110,9 +115,15 @@ def _event(event: Event, ids: dict[Mention, str]) -> Record:
 
 
 def _event_mention(mention: EventMention, ids: dict[Mention, str]) -> Record:
-    item: Record = {"id": mention.id} if mention.id else {}
-    item |= {"start": mention.start, "end": mention.end, "text": mention.text}
-    item |= {"type": mention.type, "subtype": mention.subtype, "attributes": mention.attributes}
+    item: Record = {
+        "id": mention.id,
+        "start": mention.start,
+        "end": mention.end,
+        "text": mention.text,
+        "type": mention.type,
+        "subtype": mention.subtype,
+        "attributes": mention.attributes,
+    }
     item["arguments"] = [
         {"role": a.role, "mention": ids.get(m := a.mention), "start": m.start, "end": m.end, "text": m.text}
         for a in mention.arguments
@@ -124,9 +135,11 @@ def _event_mention(mention: EventMention, ids: dict[Mention, str]) -> Record:
     if mention.antecedent is not None:
         item["antecedent"] = mention.antecedent
     if mention.link_score is not None:
-        item["link_score"] = mention.link_score
+        item["link_score"] = float(mention.link_score)
     if mention.reasons:
-        item["reasons"] = [{"feature": feature, "weight": weight} for feature, weight in mention.reasons]
+        item["reasons"] = [
+            {"feature": feature, "weight": float(weight)} for feature, weight in mention.reasons
+        ]
     if mention.fields:
         _add_fields(item, mention.fields, EVENT_MENTION_KEYS)
     return item

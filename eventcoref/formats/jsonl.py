@@ -134,8 +134,8 @@ def _document(record: Any, source: Source, default_id: str) -> Document:
 def _ours(record: Record) -> Document:
     if record[VERSION_KEY] not in range(1, VERSION + 1):
         raise RecordError(f"is in a later format than this eventcoref reads ({VERSION}); upgrade eventcoref")
-    if optional(record, "text", str) is None:
-        raise RecordError('has no "text"')
+    if not isinstance(record.get("text"), str):
+        raise RecordError('needs a "text" that is a string')
     return Document(
         record["text"],
         optional(record, "id", str) or "",

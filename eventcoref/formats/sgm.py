@@ -28,13 +28,14 @@ _LITERAL_LESS_THAN = "<<LT/>"  # keeps offsets, which "&lt;" would shift
 
 
 def read(source: Source) -> Iterator[Document]:
-    is_xml = source.name.lower().removesuffix(".gz").endswith(".xml")
-    if "<![CDATA[" in source.text or (is_xml and ("<!" in source.text or source.options.text_field)):
-        from eventcoref.formats import article  # stripping tags would take the text with them
+    name = source.name.lower().removesuffix(".gz")
+    is_xml = not name.endswith((".sgm", ".sgml"))
+    if "<![CDATA[" in source.text or (is_xml and (source.options.text_field or _needs_a_parser(source.text))):
+        from eventcoref.formats import article
 
         yield from article.read(source)
         return
-    if is_xml:
+    if name.endswith(".xml"):
         # Only to refuse a damaged file. The LDC puts many DOCs in one, with no root, and "&" may be bare.
         content = re.sub(r"\A\s*<\?xml[^>]*>|&", "", source.text)
         parse_xml(f"<DOCS>{content}</DOCS>", source.name)
@@ -44,6 +45,11 @@ def read(source: Source) -> Iterator[Document]:
         return
     for number, (start, end) in enumerate(zip(starts, [*starts[1:], None], strict=True), 1):
         yield parse(source.text[start:end], f"{source.stem}-{number}")
+
+
+def _needs_a_parser(markup: str) -> bool:
+    """Whether this is another schema than the LDC's, or uses more of XML than deleting tags can cope with."""
+    return "<!" in markup or "&#" in markup or not re.search(r"(?i)<TEXT[\s>]", markup)
 
 
 def parse(markup: str, default_id: str) -> Document:

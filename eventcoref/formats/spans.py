@@ -40,22 +40,16 @@ class SpanChecker:
     def __init__(self, text: str, report: Report) -> None:
         self._text = text
         self._report = report
-        self._shift = 0
-
-    def locate(self, start: int, end: int, expected: str) -> Span | None:
-        """Where one span really is. `locate_all` is surer, as it sees the spans on both sides."""
-        return self.locate_all([(start, end, expected)])[start, end, expected]
 
     def locate_all(self, claims: Iterable[Claim]) -> dict[Claim, Span | None]:
         """Where each span really is; None if its text is nowhere near, which the caller counts as a drop."""
         places: dict[Claim, Span | None] = dict.fromkeys(claims)
         if all(self._holds(*claim) for claim in places):
             return {claim: claim[:2] for claim in places}
-        trails = [_Trail(0, self._shift)]
+        trails = [_Trail(0, 0)]
         for claim in sorted(places):
             spans = self._candidates(claim, trails[0].shift)
             trails = sorted((self._extend(trails, claim, span) for span in spans), key=_cost) or trails
-        self._shift = trails[0].shift
         trail: _Trail | None = trails[0]
         while trail and trail.claim:
             places[trail.claim] = trail.span

@@ -21,6 +21,7 @@ _FURNITURE_NAME = re.compile(
     r"sharing|social|related|recommend(ed)?|cookies?|consent|ads?|advert(isement)?|promo|newsletter|"
     r"subscribe|byline|caption|copyright|contentinfo|complementary)(?![a-z])"
 )
+_COMMENTS = {"comments", "comment-list", "comments-area", "comment-section", "comments-section"}
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none")
 _META_NAMES = {
     "url": ("ogurl",),
@@ -43,6 +44,7 @@ def read(source: Source) -> Iterator[Document]:
     body = paragraphs(_article(root), _is_block, keep_lines=False)
     if title in body and 2 * sum(map(len, body[: body.index(title)])) < sum(map(len, body)):
         body = body[body.index(title) :]
+    source.report.add("web pages with no article text (does a script fetch it?)", body in ([], [title]))
     document = describe(fields | ({"title": title} if title else {}), source, source.stem)
     lay_out(document, title, body)
     yield document
@@ -97,6 +99,8 @@ def _is_block(element: Element) -> bool:
 
 
 def _is_hidden(element: Element) -> bool:
+    if element.tag in ("html", "body"):
+        return False  # a script shows it once it has loaded
     return element.get("hidden") is not None or _HIDDEN_STYLE.search(element.get("style", "")) is not None
 
 
@@ -118,7 +122,7 @@ def _remove_furniture(root: Element) -> None:
         total, linked = sizes[element]
         names = " ".join(element.get(key, "") for key in ("class", "id", "role")).lower()
         if element.tag in _FURNITURE_TAGS or (_is_block(element) and _FURNITURE_NAME.search(names)):
-            is_certain = element.tag in ("aside", "footer") or "comment" in names
+            is_certain = element.tag in ("aside", "footer") or not _COMMENTS.isdisjoint(names.split())
             if (is_certain and weight[element] < weight[root]) or 2 * weight[element] <= weight[root]:
                 return True
         if not _is_block(element) or element.tag in ("body", "h1"):

@@ -231,7 +231,7 @@ def test_english_ace_has_the_usual_split(tmp_path):
     lay_out_listed(tmp_path, "en", "timex2norm")
     corpus = formats.read_corpus([tmp_path], "en")
     assert {name: len(part) for name, part in corpus.splits.items()} == {"train": 529, "dev": 28, "test": 40}
-    assert not corpus.report
+    assert (corpus.name, bool(corpus.report)) == ("ace2005", False)
 
 
 def test_chinese_ace_has_five_folds_and_missing_ids_are_named(tmp_path):

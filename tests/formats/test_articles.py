@@ -63,6 +63,11 @@ MARKUP = {
     "<p>{2}</p></div></body></text></TEI>",
     "unknown.xml": "<report><headline>{0}</headline><author>A. Writer</author><date>March 4, 2031</date>"
     "<chunk>{1}</chunk><chunk>{2}</chunk></report>",
+    "doc.xml": '<doc id="a" date="2031-03-04"><title>{0}</title><body><p>{1}</p><p>{2}</p></body></doc>',
+    "content.xml": "<DOC><TITLE>{0}</TITLE><DATE>2031-03-04</DATE><CONTENT>{1}\n{2}</CONTENT>"
+    "<SOURCE>The Post</SOURCE></DOC>",
+    "blog.html": '<meta name="date" content="2031-03-04"><title>{0}</title><body style="display: none"><form>'
+    '<div class="post comments-open"><p>{1}</p><p>{2}</p></div><p class="share">Share it.</p></form>',
     "sections.xml": "<news date='2031-03-04'><title>{0}</title><section><text>{1}</text></section>"
     "<section><text>{2}</text></section></news>",
     "chinese.xml": "<新闻><标题>{0}</标题><日期>2031年3月4日</日期><正文>{1}\n{2}</正文></新闻>",
@@ -127,7 +132,11 @@ def test_plain_text_is_kept_whole(tmp_path):
     text = "  <b>Two</b> died.\r\n\r\n{x}\n"
     (document,) = read(tmp_path, "CNN_2003.1900.06.TXT", text, date="4 March 2031")
     assert (document.id, document.text, document.date) == ("CNN_2003.1900.06", text, "2031-03-04")
-    assert read(tmp_path, "empty.txt", "")[0].text == ""
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".xml", ".html", ".sgm"])
+def test_an_empty_file_is_an_empty_document(tmp_path, suffix):
+    assert [document.text for document in read(tmp_path, f"empty{suffix}", "")] == [""]
 
 
 def test_valid_utf8_is_never_taken_for_windows_1252(tmp_path):
@@ -167,6 +176,18 @@ def test_a_collection_gives_one_document_an_article(tmp_path, content):
         ("1", "One died."),
         ("2", "Two fled."),
     ]
+
+
+def test_chinese_saved_as_character_references(tmp_path):
+    content = "<DOC><TEXT>两人死亡。</TEXT></DOC>".encode("ascii", "xmlcharrefreplace")
+    assert read(tmp_path, "a.xml", content)[0].text == "两人死亡。"
+
+
+def test_a_page_without_an_article_is_counted(tmp_path):
+    (tmp_path / "a.html").write_text('<title>The Post</title><div id="app"></div><script>load()</script>')
+    report = Report()
+    assert [document.text for document in formats.read(tmp_path / "a.html", report=report)] == ["The Post"]
+    assert "no article text" in str(report)
 
 
 def test_marks_inside_a_sentence_stay_in_it(tmp_path):

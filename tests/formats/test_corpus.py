@@ -36,7 +36,7 @@ def test_names_give_the_splits_and_sidecars_are_ignored(tmp_path, starter):
         (tmp_path / "own" / name).write_text('{"documents": 6}')
     corpus = formats.read_corpus([tmp_path / "own", tmp_path / "more.jsonl"], "en")
     assert {name: len(part) for name, part in corpus.splits.items()} == {"train": 4, "dev": 2, "test": 1}
-    assert str(corpus.report) == "repeated documents left out: 1; documents without labels left out: 1"
+    assert str(corpus.report) == "repeated documents counted once: 1; documents without labels left out: 1"
     assert formats.read_corpus([tmp_path / "own/en/train"]).splits == {}
 
 

@@ -81,7 +81,7 @@ def test_any_document_reads_back(tmp_path_factory, document):
 
 
 def test_only_text_start_and_end_are_needed(tmp_path):
-    mentions = [{"start": 7, "end": 15}, {"start": 26, "end": 32}]
+    mentions = [{"start": 7, "end": 15}, {"start": 26.0, "end": 32.0}]
     (document,) = read(tmp_path, {"title": "Arrest", "text": TEXT, "events": [{"mentions": mentions}]})
     assert (document.id, document.text) == ("a", TEXT)
     assert [[mention.text for mention in event.mentions] for event in document.events] == [
@@ -131,6 +131,7 @@ def test_numpy_scores_are_written():
         ({"events": [{"start": 7, "end": 15, "arguments": [{"role": "Person", "mention": "m9"}]}]}, "'m9'"),
         ({"events": [{"id": "v", "mentions": []}, {"id": "v", "mentions": []}]}, "used twice"),
         ({"events": [{"start": 7, "end": 15, "attributes": []}]}, '"attributes" must be an object'),
+        ({"eventcoref_format": 1, "text": 0}, '"text" that is a string'),
         ({"layers": ["words"]}, "may name only mentions"),
     ],
 )
