@@ -78,7 +78,7 @@ def _claim(marked: Any, length: int) -> Claim:
 
 def arrange(corpus: "Corpus") -> None:
     """Use TextEE's lists where they lie beside the data. Documents on no list join "train"."""
-    files = {Path(d.source).resolve() for d in corpus.documents if d.source and d.source.endswith(".json")}
+    files = {Path(d.source).resolve() for d in corpus.documents if d.source}
     folders = sorted({folder / SPLIT_FOLDER for file in files for folder in file.parents[:3]})
     if folder := next((folder for folder in folders if folder.is_dir()), None):
         lists = {split: read_text(folder / f"{split}.txt").split() for split in ("train", "dev", "test")}

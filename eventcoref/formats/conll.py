@@ -121,7 +121,7 @@ def _brackets(tokens: Rows, source: Source) -> dict[str, list[tuple[int, int, in
             raise source.error(f"the last column must be - or like (3, 3) or (3), not {column[:40]!r}", line)
         marks = _MARK.findall(column)
         opening = [(chain, bool(closes)) for opens, chain, closes in marks if opens]
-        # Like the official scorer: first the mentions of one token, then those that open, then those that close.
+        # The official scorer's order: mentions of one token, then those that open, then those that close.
         for rank, (chain, closes) in sorted(enumerate(opening), key=lambda mark: not mark[1][1]):
             mentions = chains.setdefault(chain, [])
             if closes:

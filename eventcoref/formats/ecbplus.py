@@ -40,7 +40,7 @@ def _validated(listing: Path, _changed: int) -> dict[str, set[str]]:
 
 
 def arrange(corpus: "Corpus") -> None:
-    """Split by topic. Documents of other corpora join "train"."""
+    """Split by topic."""
     if not any((document.story or "").startswith(_STORY) for document in corpus.documents):
         return
     labelled = [document for document in corpus.documents if document.regions != ()]

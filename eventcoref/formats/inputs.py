@@ -7,6 +7,7 @@ from pathlib import Path
 
 from eventcoref.document import MAX_CHARACTERS, Document
 from eventcoref.errors import InputError
+from eventcoref.formats import kbp_types
 from eventcoref.formats.ace_layout import wanted_folders
 from eventcoref.formats.registry import choose_reader, readers_for
 from eventcoref.formats.report import Report
@@ -52,6 +53,8 @@ def read_source(source: Source) -> Iterator[Document]:
         document.id = document.id or source.stem
         document.source = document.source or source.name
         document.date = document.date or source.options.date
+        if source.options.types:
+            kbp_types.keep(document, source.options.types, source.report)
         if len(document.text) > MAX_CHARACTERS:
             cause = f"is over {MAX_CHARACTERS:,} characters; split it into articles"
             source.reject(InputError(f"{document.name}: {cause}"))

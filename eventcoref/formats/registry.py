@@ -65,6 +65,12 @@ class Writer:
             yield self.render(document)
 
 
+# One forum thread, or one news article with an id of the LDC's.
+_KBP_SOURCE = (
+    r'\A(<\?xml[^>]*>)?\s*(?=<doc id="[^>]*>\s*<(headline>|post )|<DOC id="[A-Z]{3}_)<(?!(?s:.*)<(?i:doc) )'
+)
+_MAVEN = r'\A\s*\{(\s*"(id|title)":\s*"(\\.|[^"\\])*+",){2}\s*"(tokens|sentences)":\s*\['
+
 # The first row that fits a file reads it. Where no suffix is known, as on standard input, markers decide.
 READERS = (
     Reader("apf", (".apf.xml", ".apf"), labelled=True),
@@ -72,19 +78,12 @@ READERS = (
     Reader("ere", (".rich_ere.xml", ".event_hoppers.xml"), labelled=True),
     Reader("ere", (".xml",), r"<deft_ere[\s>]", labelled=True),
     Reader("ere_source", (".mpdf.xml", ".cmp.txt", ".mp.txt")),
-    Reader(
-        "ere_source", (".xml",), r'\A(<\?xml[^>]*>)?\s*<(doc id="|DOC id="[A-Z]{3}_)(?!(?s:.*)<(?i:doc) )'
-    ),
+    Reader("ere_source", (".xml",), _KBP_SOURCE),
     Reader("brat", (".ann",), labelled=True),
     Reader("umr", (".umr",), labelled=True),
     Reader("umr", (".txt",), r"(?m)^# sentence level graph:", labelled=True),
     Reader("cec", (".xml",), r"<Body>[^<]*<Title>[^<]*</Title>[^<]*<ReportTime\b", labelled=True),
-    Reader(
-        "maven",
-        (".jsonl",),
-        r'\A\s*\{(\s*"(id|title)":\s*"(\\.|[^"\\])*+",)++\s*"tokens":\s*\[\s*\[',
-        labelled=True,
-    ),
+    Reader("maven", (".jsonl",), _MAVEN, labelled=True),
     Reader("tbf", (".tbf",), labelled=True),
     Reader("tbf", (".txt",), r"\A\s*#BeginOfDocument\s", labelled=True),
     Reader("conll", (".conll", "_conll"), labelled=True),
@@ -96,7 +95,7 @@ READERS = (
     Reader("sgm", (".sgm", ".sgml")),
     Reader("sgm", (".xml",), r"\A\s*(<\?xml[^>]*>\s*)?<DOC[\s>]"),
     Reader("webpage", (".html", ".htm", ".xhtml", ".shtml")),
-    Reader("webpage", (), r"(?i)\A\s*(<[?!][^>]*>\s*)*<(!doctype html|html|head|body|div|p)[\s>]"),
+    Reader("webpage", (), r"(?i)\A\s*(<[?!][^>]*>\s*)*<(!doctype html|html|head|meta|body|div|p)[\s>]"),
     Reader("article", (".xml", ".rss", ".atom", ".rdf", ".nitf", ".tei")),
     Reader("article", (), r"\A\s*<(\?xml|!|[^\s<>/]+(\s[^<>]*)?>[\s\S]*</)"),
     Reader("table", (".csv", ".tsv")),
