@@ -80,6 +80,13 @@ def synsets(word_class: str) -> Iterator[Synset]:
         yield Synset(f"{fields[0]}-{word_class}", int(fields[1]), words, pointers)
 
 
+def senses_by_word(word_class: str) -> dict[str, list[str]]:
+    """The keys of each word's synsets, the commonest first."""
+    lines = (wordnet_folder() / f"index.{WORDNET_CLASSES[word_class]}").read_text().splitlines()
+    entries = (line.split() for line in lines if not line.startswith(" "))
+    return {entry[0]: [f"{offset}-{word_class}" for offset in entry[-int(entry[2]) :]] for entry in entries}
+
+
 def write_table(path: Path, table: dict[str, str]) -> None:
     """Write what `resources.read_table` reads; the same table gives the same bytes."""
     lines = "".join(f"{key}\t{value}\n" for key, value in sorted(table.items()))
