@@ -5,6 +5,7 @@ from os import PathLike
 
 from eventcoref.document import LANGUAGES, Document, Layer
 from eventcoref.errors import InputError, MissingExtraError, UsageError
+from eventcoref.language.detection import require_language
 from eventcoref.learning.bundle import find_bundle, read_manifest
 from eventcoref.resolver import Resolver, Training, Workspace
 
@@ -47,4 +48,6 @@ def fit_model(
             f"training needs at least {MIN_TRAINING_DOCUMENTS} documents with labelled events, "
             f"and the corpus has {with_events}; add more documents"
         )
+    for document in (*train, *dev):
+        require_language(document, training.language)
     return backend.fit(train, dev, training, workspace)

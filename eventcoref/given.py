@@ -144,7 +144,7 @@ class Draft:
     def _copy_mentions(self) -> None:
         for twin in sorted(self._source.mentions, key=lambda m: (m.span, m.kind, m.extent or m.span)):
             own = Mention(twin.start, twin.end, twin.text, twin.kind, form=twin.form, extent=twin.extent)
-            own.fields = twin.fields
+            own.value, own.fields = twin.value, twin.fields
             self._mention_twins[own] = twin
         self.document.mentions = list(self._mention_twins)
         self.document.layers |= {Layer.MENTIONS}

@@ -1,0 +1,1 @@
+"""Chen and Ng (2013): six components, a mention-pair SVM and clustering."""

@@ -1,0 +1,152 @@
+"""Component 2: one SVM for each attribute, such as polarity, modality, genericity and tense."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from eventcoref.classical.batch import Batch, Lesson
+from eventcoref.classical.component import Component, Examples, Trial
+from eventcoref.classical.tables import Array, Rows, Table
+from eventcoref.classical.timestamps import is_time, when_of
+from eventcoref.document import Layer, Mention
+from eventcoref.learning.features import Column, Templates, encode, encode_bags
+from eventcoref.learning.linear import Arrays, Scores
+from eventcoref.resolver import Decoding
+
+_BIASES = sorted(np.linspace(-0.5, 1.5, 21).round(1), key=abs)
+
+
+class AttributeTable(Table):
+    """A trigger's own columns, and those of its arguments."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch, self._triggers = batch, batch.triggers
+
+    def find(self, name: str) -> Any:
+        return getattr(self, name) if hasattr(type(self), name) else self._triggers.find(name)
+
+    @cached_property
+    def has_place(self) -> Column:
+        return encode([any(a.role.lower() == "place" for a in m.arguments) for m in self._triggers.items])
+
+    @cached_property
+    def has_time(self) -> Column:
+        return encode([bool(times) for times in self._times])
+
+    @cached_property
+    def other_arguments(self) -> Column:
+        sizes = (
+            len(m.arguments) - len(own) for m, own in zip(self._triggers.items, self._times, strict=True)
+        )
+        return np.minimum(encode(sizes), 4) - self.has_place.clip(max=1) + 1
+
+    @cached_property
+    def time_text(self) -> Column:
+        texts = self._batch.mentions.text_of
+        return encode([texts[times[0]].lower() if times else "" for times in self._times])
+
+    @cached_property
+    def time_direction(self) -> Column:
+        """Whether its time is before the document's day, on it or after it."""
+        documents = [self._batch.documents[owner] for owner in self._triggers.owners.tolist()]
+        pairs = zip(self._times, documents, strict=True)
+        texts, language = self._batch.mentions.text_of, self._batch.language
+        return encode(
+            [when_of(texts[own[0]], language, document) if own else None for own, document in pairs]
+        )
+
+    @cached_property
+    def argument_forms(self) -> Column:
+        def describe(role: str, mention: Mention) -> tuple[str, str | None, str | None]:
+            return role, mention.form, mention.subtype
+
+        return encode_bags(
+            [[describe(a.role, a.mention) for a in m.arguments[:6]] for m in self._triggers.items]
+        )
+
+    @cached_property
+    def first_use(self) -> Table:
+        """The first trigger in the document with the same word, which tends to be the same event."""
+        keys = self._triggers.owners + self._triggers.own.column("word")
+        _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+        return Rows(self, first[inverse])
+
+    @cached_property
+    def _times(self) -> list[list[Mention]]:
+        return [[a.mention for a in mention.arguments if is_time(a)] for mention in self._triggers.items]
+
+
+class AttributeFinder(Component):
+    name = "attributes"
+    sections = (name,)
+    needs = (Layer.MENTIONS, Layer.ENTITY_TYPES, Layer.TRIGGERS, Layer.SUBTYPES, Layer.ARGUMENTS)
+    adds = (Layer.ATTRIBUTES,)
+
+    def examples(self, lesson: Lesson) -> dict[str, Examples]:
+        twins = {own: twin for draft in lesson.drafts for own, twin in draft.event_twins().items()}
+        values = [twins[own].attributes if own in twins else {} for own in lesson.triggers.items]
+        table, examples = AttributeTable(lesson), {}
+        for name in sorted({name for own in values for name in own}):
+            labels = [own.get(name, "") for own in values]
+            found = Examples(self._templates(name).keys(table.column), labels, self.settings["svm"])
+            examples[name] = found.where(np.array(labels, dtype=str) != "")
+        return examples
+
+    def tune(self, trials: Sequence[Trial]) -> Arrays:
+        """Raise each rare value's score by as much as serves its F1 best."""
+        tuned = {}
+        for name, model in self.svms.items() if self.settings["tune_threshold"] else ():
+            usable = [trial for trial in trials if name in trial.examples and name in trial.component.svms]
+            truth = np.array([label for trial in usable for label in trial.examples[name].labels], dtype=str)
+            if not len(truth):
+                continue
+            scores = np.concatenate([_aligned_scores(trial, name, model.labels) for trial in usable])
+            biases = np.zeros(len(model.labels), np.float32)
+            for label, _ in Counter(truth.tolist()).most_common()[1:]:
+                if label in model.labels:
+                    column = model.labels.index(label)
+                    biases[column] = _best_bias(scores + biases, column, truth == label)
+            tuned |= {f"{name}/{label}": bias for label, bias in zip(model.labels, biases, strict=True)}
+        return tuned
+
+    def predict(self, batch: Batch, decoding: Decoding) -> None:
+        table = AttributeTable(batch)
+        for name, model in self.svms.items():
+            scores = model.scores(self._templates(name).blocks(table.column))
+            scores += [self.tuned.get(f"{name}/{label}", 0) for label in model.labels]
+            for mention, best in zip(batch.triggers.items, scores.argmax(axis=1).tolist(), strict=True):
+                mention.attributes[name] = model.labels[best]
+        batch.settle(Layer.ATTRIBUTES)
+
+    def labels(self) -> dict[str, list[str]]:
+        return {name: model.labels for name, model in self.svms.items()}
+
+    def _templates(self, name: str) -> Templates:
+        return self._compiled.get(name, self._compiled[""])
+
+    @cached_property
+    def _compiled(self) -> dict[str, Templates]:
+        """An attribute that the feature set does not name, such as KBP's realis, gets everything."""
+        shared, own = self.settings["templates"], self.settings["own"]
+        lists = {**own, "": [template for templates in own.values() for template in templates]}
+        return {name: Templates(dict.fromkeys([*shared, *templates])) for name, templates in lists.items()}
+
+
+def _aligned_scores(trial: Trial, name: str, labels: list[str]) -> Scores:
+    """A fold's model may not have met every label."""
+    model = trial.component.svms[name]
+    scores = np.pad(model.scores([trial.examples[name].keys]), ((0, 0), (0, 1)), constant_values=-np.inf)
+    return scores[:, [model.labels.index(label) if label in model.labels else -1 for label in labels]]
+
+
+def _best_bias(scores: Scores, column: int, wanted: Array) -> float:
+    lead = scores[:, column] - np.delete(scores, column, axis=1).max(axis=1)
+
+    def f1(bias: float) -> float:
+        chosen = lead + bias > 0
+        return (chosen & wanted).sum() / (chosen.sum() + wanted.sum())
+
+    return max(_BIASES, key=f1)
