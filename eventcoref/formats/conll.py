@@ -43,7 +43,7 @@ def read(source: Source) -> Iterator[Document]:
         else:
             rows.append((number, line.split("\t") if "\t" in line else line.split()))
     if name is not None:
-        raise source.error(f"is cut short: #end document is missing after document {name}")
+        raise source.error(f"is cut short: #end document is missing after document {name[:80]}")
 
 
 def by_token(document: Document) -> Document:

@@ -37,7 +37,7 @@ def read(source: Source) -> Iterator[Document]:
                 raise source.error(f"this line lies outside {BEGIN} and {END}", number)
             lines.append((number, [field.strip() for field in line.split("\t")]))
     if name is not None:
-        raise source.error(f"is cut short: {END} is missing after document {name}")
+        raise source.error(f"is cut short: {END} is missing after document {name[:80]}")
 
 
 def _document(name: str, lines: Lines, source: Source) -> Document:
@@ -51,7 +51,7 @@ def _document(name: str, lines: Lines, source: Source) -> Document:
             cause = f"{fields[3][:40]!r} is not a span of characters, such as 8,14 (token ids are not read)"
             raise source.error(cause, number)
         if fields[2] in rows:
-            raise source.error(f"the mention id {fields[2]!r} is used twice in one document", number)
+            raise source.error(f"the mention id {fields[2][:40]!r} is used twice in one document", number)
         rows[fields[2]] = pieces, fields
     text = blank_text(claim for pieces, fields in rows.values() for claim in _claims(pieces, fields[4]))
     mentions = {id: _mention(text, *row) for id, row in rows.items()}
@@ -98,7 +98,7 @@ def _link(mentions: dict[str, EventMention], fields: list[str], line: int, sourc
         if id not in mentions:
             raise source.error(f"the chain names {id[:40]!r}, which is no mention of this document", line)
         if mentions[id].chain:
-            raise source.error(f"{id!r} is in two chains; give each whole chain one line", line)
+            raise source.error(f"{id[:40]!r} is in two chains; give each whole chain one line", line)
         mentions[id].chain = f"v{line}"
 
 
