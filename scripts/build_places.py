@@ -35,25 +35,25 @@ REGIONS = [
 ]
 # A country's code, GeoNames' code of its part, and that part's English and Chinese name.
 PARTS = {
-    "CN": """01 Anhui 安徽, 02 Zhejiang 浙江, 03 Jiangxi 江西, 04 Jiangsu 江苏, 05 Jilin 吉林, 06 Qinghai 青海,
-        07 Fujian 福建, 08 Heilongjiang 黑龙江, 09 Henan 河南, 10 Hebei 河北, 11 Hunan 湖南, 12 Hubei 湖北,
-        13 Xinjiang 新疆, 14 Tibet 西藏, 15 Gansu 甘肃, 16 Guangxi 广西, 18 Guizhou 贵州, 19 Liaoning 辽宁,
-        20 Inner Mongolia 内蒙古, 21 Ningxia 宁夏, 22 Beijing 北京, 23 Shanghai 上海, 24 Shanxi 山西,
-        25 Shandong 山东, 26 Shaanxi 陕西, 28 Tianjin 天津, 29 Yunnan 云南, 30 Guangdong 广东, 31 Hainan 海南,
-        32 Sichuan 四川, 33 Chongqing 重庆""",
+    "CN": """01 Anhui 安徽, 02 Zhejiang 浙江, 03 Jiangxi 江西, 04 Jiangsu 江苏, 05 Jilin 吉林,
+        06 Qinghai 青海, 07 Fujian 福建, 08 Heilongjiang 黑龙江, 09 Henan 河南, 10 Hebei 河北,
+        11 Hunan 湖南, 12 Hubei 湖北, 13 Xinjiang 新疆, 14 Tibet 西藏, 15 Gansu 甘肃, 16 Guangxi 广西,
+        18 Guizhou 贵州, 19 Liaoning 辽宁, 20 Inner Mongolia 内蒙古, 21 Ningxia 宁夏, 22 Beijing 北京,
+        23 Shanghai 上海, 24 Shanxi 山西, 25 Shandong 山东, 26 Shaanxi 陕西, 28 Tianjin 天津,
+        29 Yunnan 云南, 30 Guangdong 广东, 31 Hainan 海南, 32 Sichuan 四川, 33 Chongqing 重庆""",
     "GB": "ENG England 英格兰, SCT Scotland 苏格兰, WLS Wales 威尔士, NIR Northern Ireland 北爱尔兰",
-    "AU": """02 New South Wales 新南威尔士, 04 Queensland 昆士兰, 05 South Australia 南澳, 06 Tasmania 塔斯马尼亚,
-        07 Victoria 维多利亚, 08 Western Australia 西澳""",
-    "CA": """01 Alberta 阿尔伯塔, 02 British Columbia 不列颠哥伦比亚, 03 Manitoba 曼尼托巴, 08 Ontario 安大略,
-        10 Quebec 魁北克""",
+    "AU": """02 New South Wales 新南威尔士, 04 Queensland 昆士兰, 05 South Australia 南澳,
+        06 Tasmania 塔斯马尼亚, 07 Victoria 维多利亚, 08 Western Australia 西澳""",
+    "CA": """01 Alberta 阿尔伯塔, 02 British Columbia 不列颠哥伦比亚, 03 Manitoba 曼尼托巴,
+        08 Ontario 安大略, 10 Quebec 魁北克""",
     "PS": "GZ Gaza Strip 加沙地带, WE West Bank 约旦河西岸",
 }
 STATES = """AL 阿拉巴马 AK 阿拉斯加 AZ 亚利桑那 AR 阿肯色 CA 加利福尼亚 CO 科罗拉多 CT 康涅狄格 DE 特拉华
-    DC 哥伦比亚特区 FL 佛罗里达 GA 佐治亚 HI 夏威夷 ID 爱达荷 IL 伊利诺伊 IN 印第安纳 IA 艾奥瓦 KS 堪萨斯 KY 肯塔基
-    LA 路易斯安那 ME 缅因 MD 马里兰 MA 马萨诸塞 MI 密歇根 MN 明尼苏达 MS 密西西比 MO 密苏里 MT 蒙大拿
-    NE 内布拉斯加 NV 内华达 NH 新罕布什尔 NJ 新泽西 NM 新墨西哥 NY 纽约州 NC 北卡罗来纳 ND 北达科他 OH 俄亥俄
-    OK 俄克拉荷马 OR 俄勒冈 PA 宾夕法尼亚 RI 罗得岛 SC 南卡罗来纳 SD 南达科他 TN 田纳西 TX 得克萨斯 UT 犹他
-    VT 佛蒙特 VA 弗吉尼亚 WA 华盛顿州 WV 西弗吉尼亚 WI 威斯康星 WY 怀俄明"""
+    DC 哥伦比亚特区 FL 佛罗里达 GA 佐治亚 HI 夏威夷 ID 爱达荷 IL 伊利诺伊 IN 印第安纳 IA 艾奥瓦 KS 堪萨斯
+    KY 肯塔基 LA 路易斯安那 ME 缅因 MD 马里兰 MA 马萨诸塞 MI 密歇根 MN 明尼苏达 MS 密西西比 MO 密苏里
+    MT 蒙大拿 NE 内布拉斯加 NV 内华达 NH 新罕布什尔 NJ 新泽西 NM 新墨西哥 NY 纽约州 NC 北卡罗来纳
+    ND 北达科他 OH 俄亥俄 OK 俄克拉荷马 OR 俄勒冈 PA 宾夕法尼亚 RI 罗得岛 SC 南卡罗来纳 SD 南达科他
+    TN 田纳西 TX 得克萨斯 UT 犹他 VT 佛蒙特 VA 弗吉尼亚 WA 华盛顿州 WV 西弗吉尼亚 WI 威斯康星 WY 怀俄明"""
 # What news calls the places whose name in the CLDR is an official one.
 SHORT_NAMES = {
     "en": {"HK": "Hong Kong", "MO": "Macau", "PS": "Palestine", "MM": "Myanmar", "TR": "Turkey"}
@@ -69,26 +69,29 @@ SHORT_NAMES = {
 }
 # Chinese abbreviations that could be several countries (巴, 阿, 乌, 伊) are left out.
 OTHER_NAMES = {
-    "en": """United States=US=USA=America=American=United States of America, United Kingdom=UK=Britain=Great Britain
-        =British=Briton, China=PRC=Chinese, Russia=Russian Federation, United Arab Emirates=UAE=Emirati,
-        South Korea=South Korean=ROK, North Korea=North Korean=DPRK, Netherlands=Holland=Dutch, Myanmar=Burma=Burmese,
-        Czechia=Czech Republic=Czech, Saudi Arabia=Saudi, New Zealand=NZ=New Zealander, Côte d’Ivoire=Ivory Coast,
-        Democratic Republic of the Congo=DRC=DR Congo, Palestine=Palestinian, Gaza Strip=Gaza, Middle East=Mideast,
-        New York City=NYC, New York=NY, Los Angeles=LA, District of Columbia=DC, Washington=Washington DC,
-        California=Calif, Florida=Fla, Mumbai=Bombay, Kyiv=Kiev, Philippines=Filipino=Philippine, Spain=Spaniard,
-        Scotland=Scottish=Scot, Wales=Welsh, Ireland=Irish, Hong Kong=HK, European Union=EU,
-        China=People's Republic of China, New South Wales=NSW, Timor-Leste=East Timor=East Timorese,
-        Frankfurt am Main=Frankfurt, Taiwan=Taiwanese""",
-    "zh": """美国=美=美利坚合众国, 中国=中=华=中华人民共和国=中国大陆=大陆, 日本=日, 英国=英, 法国=法, 德国=德,
-        俄罗斯=俄=俄国, 韩国=韩=南韩, 朝鲜=朝=北韩=北朝鲜, 印度=印, 澳大利亚=澳=澳洲, 加拿大=加, 菲律宾=菲, 越南=越,
-        泰国=泰, 缅甸=缅, 以色列=以, 意大利=意=义大利, 土耳其=土, 叙利亚=叙, 台湾=台=中华民国, 香港=港, 欧洲=欧,
-        非洲=非, 印度尼西亚=印尼, 沙特阿拉伯=沙特=沙乌地阿拉伯, 阿拉伯联合酋长国=阿联酋, 白俄罗斯=白俄, 新西兰=纽西兰,
-        孟加拉国=孟加拉, 马来西亚=大马, 黎巴嫩=黎, 墨西哥=墨, 柬埔寨=柬, 拉丁美洲=拉美, 北美洲=北美, 南美洲=南美,
-        北京=京, 上海=沪, 广东=粤, 四川=川, 福建=闽, 湖北=鄂, 湖南=湘, 重庆=渝, 天津=津, 内蒙古=内蒙,
-        新疆=新疆维吾尔, 广西=广西壮族, 宁夏=宁夏回族, 加利福尼亚=加州, 得克萨斯=德克萨斯=德州=得州, 佛罗里达=佛州,
-        宾夕法尼亚=宾州, 弗吉尼亚=维吉尼亚=维州, 佐治亚=乔治亚, 马萨诸塞=麻州, 艾奥瓦=爱荷华, 密歇根=密西根,
-        北卡罗来纳=北卡罗莱纳=北卡, 南卡罗来纳=南卡罗莱纳=南卡, 加沙地带=加沙=加萨, 华盛顿=华府=华盛顿特区,
-        欧盟=欧洲联盟, 香港=香港特区, 威斯康星=威斯康辛, 特拉华=德拉瓦""",
+    "en": """United States=US=USA=America=American=United States of America,
+        United Kingdom=UK=Britain=Great Britain=British=Briton, China=PRC=Chinese,
+        Russia=Russian Federation, United Arab Emirates=UAE=Emirati, South Korea=South Korean=ROK,
+        North Korea=North Korean=DPRK, Netherlands=Holland=Dutch, Myanmar=Burma=Burmese,
+        Czechia=Czech Republic=Czech, Saudi Arabia=Saudi, New Zealand=NZ=New Zealander,
+        Côte d’Ivoire=Ivory Coast, Democratic Republic of the Congo=DRC=DR Congo, Palestine=Palestinian,
+        Gaza Strip=Gaza, Middle East=Mideast, New York City=NYC, New York=NY, Los Angeles=LA,
+        District of Columbia=DC, Washington=Washington DC, California=Calif, Florida=Fla, Mumbai=Bombay,
+        Kyiv=Kiev, Philippines=Filipino=Philippine, Spain=Spaniard, Scotland=Scottish=Scot, Wales=Welsh,
+        Ireland=Irish, Hong Kong=HK, European Union=EU, China=People's Republic of China,
+        New South Wales=NSW, Timor-Leste=East Timor=East Timorese, Frankfurt am Main=Frankfurt,
+        Taiwan=Taiwanese""",
+    "zh": """美国=美=美利坚合众国, 中国=中=华=中华人民共和国=中国大陆=大陆, 日本=日, 英国=英, 法国=法,
+        德国=德, 俄罗斯=俄=俄国, 韩国=韩=南韩, 朝鲜=朝=北韩=北朝鲜, 印度=印, 澳大利亚=澳=澳洲, 加拿大=加,
+        菲律宾=菲, 越南=越, 泰国=泰, 缅甸=缅, 以色列=以, 意大利=意=义大利, 土耳其=土, 叙利亚=叙,
+        台湾=台=中华民国, 香港=港, 欧洲=欧, 非洲=非, 印度尼西亚=印尼, 沙特阿拉伯=沙特=沙乌地阿拉伯,
+        阿拉伯联合酋长国=阿联酋, 白俄罗斯=白俄, 新西兰=纽西兰, 孟加拉国=孟加拉, 马来西亚=大马, 黎巴嫩=黎,
+        墨西哥=墨, 柬埔寨=柬, 拉丁美洲=拉美, 北美洲=北美, 南美洲=南美, 北京=京, 上海=沪, 广东=粤,
+        四川=川, 福建=闽, 湖北=鄂, 湖南=湘, 重庆=渝, 天津=津, 内蒙古=内蒙, 新疆=新疆维吾尔,
+        广西=广西壮族, 宁夏=宁夏回族, 加利福尼亚=加州, 得克萨斯=德克萨斯=德州=得州, 佛罗里达=佛州,
+        宾夕法尼亚=宾州, 弗吉尼亚=维吉尼亚=维州, 佐治亚=乔治亚, 马萨诸塞=麻州, 艾奥瓦=爱荷华,
+        密歇根=密西根, 北卡罗来纳=北卡罗莱纳=北卡, 南卡罗来纳=南卡罗莱纳=南卡, 加沙地带=加沙=加萨,
+        华盛顿=华府=华盛顿特区, 欧盟=欧洲联盟, 香港=香港特区, 威斯康星=威斯康辛, 特拉华=德拉瓦""",
 }
 
 
@@ -148,10 +151,12 @@ def places(language: str) -> list[tuple[list[str], list[str]]]:
             name = chinese if side else " ".join(english)
             found.append(([name], within[country]))
             within[f"{country} {code}"] = [name, *within[country]]
+    capitals = {code: country["capital"] for code, country in countries.items()}
     for city in sorted(geonames.get_cities().values(), key=lambda city: -city["population"]):
         country = city["countrycode"]
+        is_capital = city["name"] == capitals.get(country) and capitals.pop(country)  # the largest so named
         is_large = city["population"] >= SMALLEST_CITY[country]
-        if country in within and (is_large or city["name"] == countries[country]["capital"]):
+        if country in within and (is_large or is_capital):
             found.append(
                 (city_names(city, language), within.get(f"{country} {city['admin1code']}", within[country]))
             )

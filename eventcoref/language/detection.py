@@ -15,6 +15,7 @@ _HAN = re.compile(r"[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]+")
 _KANA = re.compile(r"[\u3041-\u3096\u30a1-\u30fa\uff66-\uff9d]+")
 _LATIN = re.compile(r"[A-Za-z\xc0-\u024f\u1e00-\u1eff]+")
 _OTHER_SCRIPTS = re.compile(r"[\u0370-\u1dff\u1f00-\u1fff\ua000-\ud7a3\ufb1d-\ufdff\ufe70-\ufefc]+")
+_ADDRESS = re.compile(r"https?://[!-~]*")
 _WORD_BREAKS = str.maketrans(dict.fromkeys(',;:!?"()', " "))
 
 
@@ -29,7 +30,7 @@ _ENGLISH = _words(
 )
 _FOREIGN = _words(
     """le les un une des du et est dans pour sur qui que au aux avec été ont il elle à ce cette pas sont par
-    der das und ist nicht ein eine einen einem einer mit von den dem im auf für sich wurde wurden zu bei nach
+    am hat der das und ist nicht ein eine einen einem einer mit von den dem im auf für sich wurde wurden zu bei nach
     die el la los las una y en por con para del se fue ha su sus de lo como más es
     um uma os não foi em da dos ao na pelo pela di che è della nel gli sono stato alla ed ieri
     het een van op niet zijn werd voor te bij heeft och att är på som av det til og ikke har
@@ -86,7 +87,7 @@ def _guess(sample: str) -> str | None:
     english = sum(word.lower() in _ENGLISH for word in words)
     if not sample.isascii():
         han, kana, other = (len("".join(run.findall(sample))) for run in (_HAN, _KANA, _OTHER_SCRIPTS))
-        latin = _LATIN.findall(sample)
+        latin = _LATIN.findall(_ADDRESS.sub("", sample))
         if other > 2 * han + sum(map(len, latin)):
             return "other"
         # Names in Latin letters say little about the language around them; lower-case words say more.
@@ -109,4 +110,4 @@ def _is_foreign(words: list[str], english: int) -> bool:
     if len(common) < 4 or not any(word.istitle() for word in words) or 20 * english > len(words):
         return False
     known = sum(bool(english_lexicon().readings(word)) for word in common)
-    return 3 * known < len(common)
+    return 5 * known < len(common)

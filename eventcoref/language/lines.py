@@ -13,6 +13,8 @@ from eventcoref.language.characters import BLANKS
 WIDEST_WRAP = 160
 APART = 1_000  # the gap after the last line of a part of the prose
 
+_LONG_HEADLINE = 60
+_LEADING_ON = (",", " the", " a", " an", " of", " and", " from", " with", " Mr", " Mrs")
 _CLOSERS = "\"'”’」』＂＇"
 _STOPS = frozenset(".!?:)]…。！？：）】．｡")
 # What a wrapper would have had to fit on the line before.
@@ -75,7 +77,10 @@ def continued_lines(lines: list[Line], language: str) -> set[int]:
         (_fill(lines, language, measure) for measure in measures),
         key=lambda fill: sum(fill[index] > 1 for index in unfinished),
     )
-    if not unfinished or 2 * sum(fill[index] > 0.8 for index in unfinished) < len(unfinished):
+    full = [index for index in unfinished if fill[index] > 0.8]
+    # The headline of a very short English text is often its longest line.
+    is_headline = language == "en" and full == [0] and len(lines[0].text) < _LONG_HEADLINE
+    if not full or 2 * len(full) < len(unfinished) or is_headline:
         return broken
     return broken | _wrapped_lines(lines, fill, unfinished, spacing)
 
@@ -111,7 +116,7 @@ def _is_broken(line: str, following: str, language: str) -> bool:
     """Whether the wording alone shows that a sentence goes on."""
     if language == "zh":
         return line[-1] in "，、" or following[0] in "，。、；！？" or bool(_OPEN_GLOSS.search(line[-40:]))
-    return line[-1] == "," or (following[0].islower() and not line.islower())
+    return line.endswith(_LEADING_ON) or (following[0].islower() and not line.islower())
 
 
 def _fill(lines: list[Line], language: str, measure: Callable[[str], int]) -> list[float]:

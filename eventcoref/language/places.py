@@ -20,7 +20,7 @@ class Places:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        """Each line has a name, the places around it and its other names: tabs part these, and | the items."""
+        """A line has a name, the places around it and its other names, between tabs; | parts a list."""
         canonical: dict[str, str] = {}
         outer: dict[str, list[str]] = {}
         for line in path.read_text(encoding="utf-8").splitlines():

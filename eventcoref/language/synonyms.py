@@ -24,5 +24,5 @@ class Synonyms:
         return self._senses.get(word, "").split()
 
     def related(self, word: str, other: str) -> bool:
-        """Whether two words are the same, share a sense, or derive from such words, as death does from die."""
+        """Whether two words are the same, share a sense, or are linked by derivation, as die and death."""
         return word == other or not set(self.senses(word)).isdisjoint(self.senses(other))
