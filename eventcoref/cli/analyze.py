@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from eventcoref.cli import options, results
 from eventcoref.cli.reporting import say
-from eventcoref.document import Layer
+from eventcoref.document import Document, Layer
 from eventcoref.errors import UsageError
 from eventcoref.given import Given
 
@@ -72,6 +72,8 @@ def run(args: Namespace) -> int:
     from eventcoref.version import VERSION
 
     _check(args)
+    name = "oracles-lu-ng" if args.paper == "lu-ng" else args.analysis
+    results.keep_apart(args.out, [*args.corpus, *(args.extra or ()), args.dev, args.test], f"{name}.json")
     paper = args.paper or ANALYSES[args.analysis][0]
     language, scoring = _PAPERS[paper]
     corpus = results.corpus(args, args.corpus)
@@ -80,7 +82,9 @@ def run(args: Namespace) -> int:
     for option in ("lang", "corpus", "test", "dev", "extra", "types", "encoders", "repeats"):
         settings[option] = getattr(args, option)
     if args.analysis == "stats":
-        splits = {name: corpus.splits[name] for name in ("train", "dev", "test") if name in corpus.splits}
+        splits: dict[str, list[Document]] = {
+            name: corpus.splits[name] for name in ("train", "dev", "test") if name in corpus.splits
+        }
         named = {
             name: results.documents(args, settings[name], name) for name in ("dev", "test") if settings[name]
         }
@@ -89,7 +93,6 @@ def run(args: Namespace) -> int:
         study = _study(args, corpus, paper)
         report = _analyse(args, study, paper, on_ace and study.scoring.name == scoring)
         settings |= study.settings()
-    name = "oracles-lu-ng" if args.paper == "lu-ng" else args.analysis
     report.save(args.out, name, settings)
     results.show(args, report.as_dict(settings), report.tables, *filter(None, [settings.get("signature")]))
     say(f"The report is {args.out / name}.html, with .json, .md and .tex beside it")

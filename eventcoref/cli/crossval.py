@@ -29,6 +29,7 @@ def run(args: Namespace) -> int:
     from eventcoref.experiments.crossval import crossval
 
     training, folder = options.training(args), args.out or Path("runs", args.lang, "crossval")
+    results.keep_apart(folder, [*args.corpus, *(args.extra or ()), args.dev], "fold*.jsonl")
     corpus = results.corpus(args, args.corpus)
     result = crossval(
         corpus,

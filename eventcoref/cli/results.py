@@ -2,13 +2,15 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eventcoref.cli import options
 from eventcoref.cli.reporting import end_progress, say
 from eventcoref.document import Document
+from eventcoref.errors import UsageError
 
 if TYPE_CHECKING:
     from eventcoref.experiments.tables import Table
@@ -54,6 +56,13 @@ def add_folds(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--dev", metavar="PATH", help="labelled documents to tune on (default: a part held out)"
     )
+
+
+def keep_apart(folder: Path, paths: Iterable[str | None], written: str) -> None:
+    """Refuse a folder where files of the pattern `written` could replace labels, or be taken for them."""
+    for path in (Path(path).resolve() for path in paths if path and path != "starter"):
+        if folder.resolve().is_relative_to(path) or (path.parent == folder.resolve() and path.match(written)):
+            raise UsageError(f"{folder}: would mix results with the labels in {path}; choose another --out")
 
 
 def corpus(args: Namespace, paths: str | Sequence[str]) -> "Corpus":

@@ -1,5 +1,6 @@
 """`eventcoref score`: a system's output against a key."""
 
+import gc
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
@@ -37,6 +38,7 @@ def run(args: Namespace) -> int:
     from eventcoref.formats import Report
     from eventcoref.formats.source import read_text
 
+    gc.set_threshold(1_000_000)  # both corpora stay in memory, so collections would only walk them again
     subtypes = frozenset(read_text(args.subtypes).splitlines()) - {""} if args.subtypes else None
     scoring = replace(results.scoring(args), overlap=args.overlap, subtypes=subtypes)
     reading, report = options.read_options(args), Report()

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
@@ -87,6 +88,11 @@ def crossval(
 
 
 def _save(result: CrossValidation, study: Study, folder: Path) -> None:
+    if (folder / "scores.json").exists():  # an earlier run may have had more folds
+        for number in count(len(study.folds) + 1):
+            if not (stale := folder / f"fold{number}.jsonl").exists():
+                break
+            stale.unlink()
     for number, predictions in enumerate(study.per_fold(result.predictions), 1):
         write_file(folder / f"fold{number}.jsonl", "".join(formats.WRITERS["json"](predictions)))
     write_file(folder / "scores.json", json.dumps(result.as_dict(), ensure_ascii=False, indent=1) + "\n")

@@ -109,7 +109,8 @@ def lu_ng_oracles(study: Study, *, on_ace: bool = False) -> Report:
     for name in ("subtype", "arguments", *(attributes or ["attribute"])):
         label = "Argument" if name == "arguments" else name.capitalize()
         runs[f"{label} agreement"] = Run(study.training, Given(agreement=frozenset({name})))
-    rows, notes, present = [], [], shared_layers(study.keys)
+    rows: list[Row] = []
+    notes, present = [], shared_layers(study.keys)
     for label, run in runs.items():
         if missing := run.given.needs - present:
             notes.append(f"{label}: left out, as the corpus lacks {layer_names(missing)}.")

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from eventcoref import formats
-from eventcoref.atomic import write_file
+from eventcoref.atomic import explained, write_file
 from eventcoref.backends import fit_model, load_model
 from eventcoref.document import Document
 from eventcoref.errors import InputError
@@ -19,7 +19,7 @@ from eventcoref.experiments.baseline import Baseline
 from eventcoref.experiments.folds import Fold
 from eventcoref.experiments.perturbations import Perturbation
 from eventcoref.given import Given
-from eventcoref.learning.bundle import find_bundle, read_manifest
+from eventcoref.learning.bundle import BUNDLED, find_bundle, read_manifest
 from eventcoref.parallel import ordered_map
 from eventcoref.progress import Progress, silent
 from eventcoref.resolver import Training, Workspace
@@ -118,6 +118,9 @@ class Study:
         return [Baseline(fold.train) for fold in self.folds]
 
     def _predict(self, runs: Sequence[Run]) -> dict[str, list[Document]]:
+        if self.workspace.folder:  # better refused now than after the training
+            with explained(self.workspace.folder):
+                (self.workspace.folder / "predictions").mkdir(parents=True, exist_ok=True)
         found, rounds = self._plan(runs)
         task = "resolving" if self.model else "training and testing"
         done, total = 0, sum(map(len, rounds))
@@ -146,6 +149,10 @@ class Study:
         share a folder too, so each round has at most one of them.
         """
         found = {}
+        # A worker's current folder may not be this one.
+        model = (
+            self.model if self.model is None or self.model in BUNDLED else str(Path(self.model).absolute())
+        )
         families: dict[str, dict[str, _Job]] = defaultdict(dict)
         for run in runs:
             for number, fold in enumerate(self.folds):
@@ -157,9 +164,10 @@ class Study:
                     number, replace(run.training, given=frozenset(), without=frozenset()), run.perturbation
                 )
                 folder = (
-                    self.workspace.folder and self.workspace.folder / "cache" / f"fold{number + 1}-{family}"
+                    self.workspace.folder
+                    and self.workspace.folder.absolute() / "cache" / f"fold{number + 1}-{family}"
                 )
-                job = _Job(fold, run.training, run.perturbation, self.model, Workspace(folder=folder), {})
+                job = _Job(fold, run.training, run.perturbation, model, Workspace(folder=folder), {})
                 job = families[family].setdefault(self._identity(number, run.training), job)
                 job.tests[name] = run.given
         rounds = zip_longest(*(family.values() for family in families.values()))

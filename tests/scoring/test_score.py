@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from marked import marked
+from marked_text import marked
 from scipy.stats import ttest_rel
 
 from eventcoref.document import Layer
@@ -9,17 +9,21 @@ from eventcoref.errors import InputError, UsageError
 from eventcoref.scoring import Scoring, compare, interval, paired_t_test, score
 
 KEY = (
-    "{Police|ORG|p} [held|Arrest|a|polarity=Positive|Agent:p|Person:v] {Voss|PER|v} {today|TIME|t}. "
-    "{He|PER|v} was not [hurt|Injure|b|polarity=Negative|Victim:v] in the [arrest|Arrest|a|polarity=Positive]."
+    "{Police|p ORG} [held|A Arrest-Jail Agent=p Person=v] {Voss|v PER} {today|t time}. "
+    "{He|v PER} was not [hurt|B Injure polarity=Negative Victim=v] in the [arrest|A Arrest-Jail]."
 )
 RESPONSE = (
-    "{Police|PER|p} [held|Arrest|a|polarity=Positive|Agent:p|Victim:v] {Voss|PER|v} today. "
-    "{He|PER|h} was not [hurt|Injure|b|polarity=Positive] in the [arrest|Attack|a|polarity=Positive]."
+    "{Police|p PER} [held|A Arrest-Jail Agent=p Victim=v] {Voss|v PER} today. "
+    "{He|h PER} was not [hurt|B Injure] in the [arrest|A Attack]."
 )
 
 
 def chained(pattern, id=""):
-    return marked(" ".join(f"[x|A|{chain}]" for chain in pattern), id)
+    return replace(marked(" ".join(f"[x|{chain} Die]" for chain in pattern)), id=id)
+
+
+def relabelled(document, **labels):
+    return replace(document, event_mentions=[replace(m, **labels) for m in document.event_mentions])
 
 
 def test_every_component_is_scored():
@@ -62,34 +66,35 @@ def test_chen_ng_ignores_subtypes_and_singletons():
 
 
 def test_two_events_on_one_span_match_in_any_order():
-    key = marked("[shot|Attack|a] and [died|Die|b]")
-    key.event_mentions.append(replace(key.event_mentions[0], subtype="Die", chain="b"))
+    key = marked("[shot|A Attack] and [died|B Die]")
+    key.event_mentions.append(replace(key.event_mentions[0], subtype="Die", chain="v2"))
     response = replace(key, event_mentions=key.event_mentions[::-1])
     assert score([key], [response]).avg_f == score([key], [response], "chen-ng").conll == 100
 
 
 def test_a_trigger_in_pieces_is_not_its_whole_span():
-    whole = marked("[round them up|Arrest|a]")
-    pieces = replace(whole, event_mentions=[replace(whole.event_mentions[0], pieces=((0, 5), (11, 13)))])
+    whole = marked("[round them up|A Arrest-Jail]")
+    pieces = relabelled(whole, pieces=((0, 5), (11, 13)))
     scores = score([pieces], [whole])
     assert scores["trigger"].f1 == 0
     assert scores["partial:span+subtype"].f1 == pytest.approx(70)
 
 
 def test_chinese_labels_are_told_apart():
-    assert score([marked("[炸|袭击|a]")], [marked("[炸|死亡|a]")])["trigger"].f1 == 0
+    key, response = (relabelled(chained("a"), subtype=subtype) for subtype in ("袭击", "死亡"))
+    assert score([key], [response])["trigger"].f1 == 0
 
 
 def test_only_labelled_regions_count():
-    key = marked("[a|A|1] [b|A|1]. c d", regions=((0, 4),))
-    scores = score([key], [marked("[a|A|1] [b|A|1]. [c|A|1] {d|PER|e}")])
+    key = replace(marked("[a|1 Die] [b|1 Die]. c d"), regions=((0, 4),))
+    scores = score([key], [marked("[a|1 Die] [b|1 Die]. [c|1 Die] {d|e PER}")])
     assert scores["muc"].f1 == scores["trigger"].f1 == 100
     assert "entity_mention" not in scores
 
 
 def test_an_absent_layer_is_not_an_empty_one():
-    events_only = marked("[a|A|1] [b|A|2] c", "two", layers={Layer.TRIGGERS, Layer.SUBTYPES})
-    response = marked("[a|A|1] [b|A|1] {c|PER|e}", "two")
+    events_only = replace(marked("[a|1 Die] [b|2 Die] c"), layers=frozenset({Layer.TRIGGERS, Layer.SUBTYPES}))
+    response = marked("[a|1 Die] [b|1 Die] {c|e PER}")
     assert score([events_only], [response]).as_dict()["avg_f"] is None
     scores = score([marked(KEY), events_only], [marked(KEY), response])
     assert scores.avg_f == scores["entity_mention"].f1 == 100
@@ -97,7 +102,7 @@ def test_an_absent_layer_is_not_an_empty_one():
 
 
 def test_a_key_without_subtypes_matches_by_span():
-    scores = score([marked("[a||1] [b||1]")], [marked("[a|A|1] [b|B|1]")])
+    scores = score([relabelled(chained("aa"), subtype=None)], [chained("aa")])
     assert scores["muc"].f1 == 100
     assert "match:span|" in scores.scoring.signature
 
@@ -114,9 +119,9 @@ def test_documents_pair_by_id_and_those_left_over_are_named():
         ([chained("aa", "1")], [chained("aa", "2")], "no document of the response has the id"),
         ([chained("aa")], [chained("aa"), chained("aa")], "paired by position"),
         ([chained("aa", "1")], [chained("aa", "1")] * 2, "2 documents with the id '1'"),
-        ([marked("a\n[b|A|1]")], [marked("a\r\n[b|A|1]")], "differs from the key's at character 1"),
-        ([marked("[b|A|1]")], [marked("[b||1]")], "--match span"),
-        ([marked("b", layers=())], [marked("[b|A|1]")], "cannot be a key"),
+        ([marked("a\n[b|1 Die]")], [marked("a\r\n[b|1 Die]")], "differs from the key's at character 1"),
+        ([chained("a")], [relabelled(chained("a"), subtype=None)], "--match span"),
+        ([chained("a").blank()], [chained("a")], "cannot be a key"),
         ([chained("aa")], [], "the response has no documents"),
     ],
 )
@@ -138,7 +143,7 @@ def test_selected_documents_score_as_they_would_alone():
 
 def test_the_interval_is_that_of_a_binomial_share():
     # Half of 400 documents have their one link: 50%, give or take 1.96 * 2.5.
-    scores = score([chained("aa")] * 400, [chained("aa"), marked("[x|B|a] [x|B|a]", "")] * 200)
+    scores = score([chained("aa")] * 400, [chained("aa"), relabelled(chained("aa"), subtype="Meet")] * 200)
     assert interval(scores, "muc") == pytest.approx((45.1, 54.9), abs=0.6)
     assert interval(scores, seed=3) == interval(scores, seed=3) != interval(scores, seed=4)
 
