@@ -30,8 +30,8 @@ _ENGLISH = _words(
 )
 _FOREIGN = _words(
     """le les un une des du et est dans pour sur qui que au aux avec été ont il elle à ce cette pas sont par
-    am hat der das und ist nicht ein eine einen einem einer mit von den dem im auf für sich wurde wurden zu bei nach
-    die el la los las una y en por con para del se fue ha su sus de lo como más es
+    der das und ist nicht ein eine einen einem einer mit von den dem im auf für sich wurde wurden zu bei nach
+    am hat die el la los las una y en por con para del se fue ha su sus de lo como más es
     um uma os não foi em da dos ao na pelo pela di che è della nel gli sono stato alla ed ieri
     het een van op niet zijn werd voor te bij heeft och att är på som av det til og ikke har
     yang dan dengan untuk dari ini itu pada tidak ke oleh telah seorang akan dalam

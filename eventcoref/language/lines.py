@@ -9,6 +9,8 @@ from itertools import pairwise
 
 from eventcoref.document import Span
 from eventcoref.language.characters import BLANKS
+from eventcoref.language.lexicon import english_lexicon
+from eventcoref.language.sentences import OPENERS
 
 WIDEST_WRAP = 160
 APART = 1_000  # the gap after the last line of a part of the prose
@@ -22,10 +24,9 @@ _FIRST_UNIT = {
     "en": re.compile(r"\S{0,160}"),
     "zh": re.compile(r"\S{1,12}(?= )|[“‘「『（《]?(?:[!-~]{1,40}|.)[，。、；：！？”’」』）》]{0,3}"),
 }
-_OPEN_GLOSS = re.compile(r"[（(][A-Za-z][A-Za-z .'-]*$")  # a name's Latin spelling, cut at a space
-_OPENER = re.compile(
-    r"(?:The|An?|In|On|At|It|He|She|They|We|This|There|After|According|As|By|For|Police|Two|Three)\s"
-)
+_GLOSS_END = re.compile("[A-Za-z]）")
+_LATIN_PAIR = re.compile("[A-Za-z]{2}")  # a name in Latin letters, cut at a space
+_CAPITALIZED = re.compile(r"([A-Z][a-z]*),? ([a-z]?)")
 
 
 @dataclass(slots=True)
@@ -40,7 +41,7 @@ class Line:
     @property
     def is_open(self) -> bool:
         """Whether it stops inside a sentence, or is a heading."""
-        return self.text.rstrip(_CLOSERS)[-1:] not in _STOPS
+        return self.text.rstrip(_CLOSERS)[-1:] not in _STOPS or bool(_GLOSS_END.search(self.text[-2:]))
 
 
 def read_lines(text: str, parts: Iterable[Span]) -> list[Line]:
@@ -71,6 +72,9 @@ def continued_lines(lines: list[Line], language: str) -> set[int]:
         for index in unfinished
         if lines[index].gap == 1 and _is_broken(lines[index].text, lines[index + 1].text, language)
     }
+    has_blank_lines = sum(spacing < line.gap < APART for line in lines[1:]) > 1
+    if has_blank_lines:
+        broken |= {index for index in unfinished if "，" in lines[index].text or "。" in lines[index].text}
     # Chinese is wrapped by characters or by columns, whichever explains more lines.
     measures = [_characters, _columns] if language == "zh" else [_characters]
     fill = max(
@@ -82,15 +86,16 @@ def continued_lines(lines: list[Line], language: str) -> set[int]:
     is_headline = language == "en" and full == [0] and len(lines[0].text) < _LONG_HEADLINE
     if not full or 2 * len(full) < len(unfinished) or is_headline:
         return broken
-    return broken | _wrapped_lines(lines, fill, unfinished, spacing)
+    return broken | _wrapped_lines(lines, fill, unfinished, spacing, has_blank_lines)
 
 
-def _wrapped_lines(lines: list[Line], fill: list[float], unfinished: list[int], spacing: int) -> set[int]:
+def _wrapped_lines(
+    lines: list[Line], fill: list[float], unfinished: list[int], spacing: int, has_blank_lines: bool
+) -> set[int]:
     """In a text known to be wrapped, the lines that ended only for lack of room."""
     full = [index for index in unfinished if fill[index] > 1]
     # Text edited after wrapping is ragged, so there a shortish line proves nothing.
     is_ragged = sum(0.6 < fill[index] <= 1 for index in unfinished) > max(2, len(unfinished) // 5)
-    has_blank_lines = sum(spacing < line.gap < APART for line in lines[1:]) > 1
     margin = Counter(lines[index + 1].indent for index in full or unfinished).most_common(1)[0][0]
     continued = set()
     in_headline, past_a_sentence = True, False
@@ -101,7 +106,7 @@ def _wrapped_lines(lines: list[Line], fill: list[float], unfinished: list[int], 
         elif not line.is_open:
             goes_on = fill[index] > (0.6 if is_ragged and has_blank_lines else 1)
         elif in_headline and not past_a_sentence and not has_blank_lines:
-            goes_on = fill[index] > (0.8 if is_ragged else 1) and not _OPENER.match(following.text)
+            goes_on = fill[index] > (0.8 if is_ragged else 1) and not _opens_story(following.text)
         else:
             is_body = past_a_sentence or "，" in line.text or line.text[-1] == "-"
             goes_on = is_body or fill[index] > (0.6 if is_ragged or has_blank_lines else 1)
@@ -112,10 +117,22 @@ def _wrapped_lines(lines: list[Line], fill: list[float], unfinished: list[int], 
     return continued
 
 
+def _opens_story(line: str) -> bool:
+    """Whether an English line begins with a capital that is not a name's."""
+    if not (match := _CAPITALIZED.match(line)):
+        return False
+    word = match[1].lower()
+    return word in OPENERS or bool(match[2] and english_lexicon().readings(word))
+
+
 def _is_broken(line: str, following: str, language: str) -> bool:
     """Whether the wording alone shows that a sentence goes on."""
     if language == "zh":
-        return line[-1] in "，、" or following[0] in "，。、；！？" or bool(_OPEN_GLOSS.search(line[-40:]))
+        return (
+            line[-1] in "，、,"
+            or following[0] in "，。、；！？）,)"
+            or bool(_LATIN_PAIR.match(line[-1] + following[0]))
+        )
     return line.endswith(_LEADING_ON) or (following[0].islower() and not line.islower())
 
 
