@@ -5,8 +5,6 @@ import os
 import random
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +17,14 @@ NEWS = {
     "en": ("opennews/en", "unlabelled/pool/en", "casie/data/annotation"),
 }
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# A process starts with its parent's peak memory as its own, so a small one starts and measures each.
+LAUNCHER = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - started, usage.ru_maxrss, file=sys.stderr)
+sys.exit(bool(status))
+"""
 
 
 @dataclass(frozen=True)
@@ -44,18 +50,12 @@ class Probe:
 
 def run(*words: object, one_thread: bool = True) -> Run:
     environment = os.environ | (ONE_THREAD if one_thread else {})
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
-        started = time.perf_counter()
-        process = subprocess.Popen(list(map(str, words)), stdout=out, stderr=errors, env=environment)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        out.seek(0)
-        errors.seek(0)
-        if process.returncode:
-            sys.exit(f"{' '.join(map(str, words))} failed:\n{errors.read().decode()}")
-        unit = 1 if sys.platform == "darwin" else 1024
-        return Run(seconds, usage.ru_maxrss * unit / 1e6, out.read().decode())
+    call = [sys.executable, "-S", "-c", LAUNCHER, *map(str, words)]
+    result = subprocess.run(call, env=environment, capture_output=True, encoding="utf-8")
+    if result.returncode:
+        sys.exit(f"{' '.join(call[4:])} failed:\n{result.stderr}")
+    seconds, peak = map(float, result.stderr.split()[-2:])
+    return Run(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6, result.stdout)
 
 
 def command(*words: object, one_thread: bool = True) -> Run:

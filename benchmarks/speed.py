@@ -10,6 +10,7 @@ import platform
 import random
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -161,11 +162,19 @@ def scoring(bench: Bench) -> Iterator[Row]:
     number, paths = bench.part(10_000), [bench.scratch / "key.jsonl", bench.scratch / "response.jsonl"]
     eventcoref.write(keys, paths[0])
     bench.resolve(paths[0], out=paths[1].name)
-    for path, documents in zip(paths, (keys, list(eventcoref.read(paths[1]))), strict=True):
-        copies = enumerate(islice(cycle(documents), number))
-        eventcoref.write((replace(document, id=f"d{n}", source=None) for n, document in copies), path)
+    sides = [
+        [replace(doc, id=f"d{n}", source=None) for n, doc in enumerate(islice(cycle(documents), number))]
+        for documents in (keys, list(eventcoref.read(paths[1])))
+    ]
+    started = time.perf_counter()
+    eventcoref.score(*sides)
+    yield Row(
+        f"score {number:,} documents in memory, Python", f"{time.perf_counter() - started:.2f} s", "10 s"
+    )
+    for path, documents in zip(paths, sides, strict=True):
+        eventcoref.write(documents, path)
     scored = command("score", *paths, "--json")
-    yield Row(f"score {number:,} documents, reading included", _time(scored), "10 s", scored)
+    yield Row("the same from JSON files, the command", _time(scored), "10 s", scored)
 
 
 def training(bench: Bench) -> Iterator[Row]:

@@ -16,6 +16,7 @@ from eventcoref.outputs import file_content, names_folder, write_one_file
 from eventcoref.rendering import SUFFIXES, Format, Rendered, format_for
 
 QUIET_SECONDS = 3  # a shorter run shows no progress
+MANY_FILES = 20  # the count of fewer moves too seldom to show progress
 
 
 class _NothingToWriteError(Exception):
@@ -157,4 +158,10 @@ class _Account:
             files_done += result.last
             yield result
             if time.monotonic() > self._quiet_until:
-                progress(*(("files", files_done, files) if files > 1 else ("documents", self.documents, 0)))
+                progress(
+                    *(
+                        ("files", files_done, files)
+                        if files >= MANY_FILES
+                        else ("documents", self.documents, 0)
+                    )
+                )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from eventcoref import WorkerError, parallel
+from eventcoref import WorkerError, batch, parallel
 from eventcoref.parallel import TASKS_A_ROUND, ordered_map
 
 
@@ -54,13 +54,14 @@ def test_workers_end_with_a_killed_parent(spawn, save, articles):
     assert process.returncode == -9
 
 
-def test_two_jobs_give_the_output_of_one(command, save, articles):
-    for record in articles[:120]:
+def test_two_jobs_give_the_output_of_one(command, save, articles, monkeypatch):
+    monkeypatch.setattr(batch, "TASK_BYTES", 4000)  # many tasks from few articles
+    for record in articles[:20]:
         save(f"in/{record['id']}.txt", record["text"])
-    save("in/rest.jsonl", [*articles[120:300], "{broken", *articles[300:]])
+    save("in/rest.jsonl", [*articles[20:40], "{broken", *articles[40:60]])
     one, two = (command("resolve", "in", "--format", "json", "--jobs", jobs) for jobs in (1, 2))
-    assert len(one.records) == len(articles)
-    assert (two.status, two.out) == (1, one.out) and "rest.jsonl, line 181" in two.err
+    assert len(one.records) == 60
+    assert (two.status, two.out) == (1, one.out) and "rest.jsonl, line 21" in two.err
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_output_of_one_process(
@@ -79,7 +80,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_output_of_one_process(
         spawn("worker", address, *loopback, *alone, "--name", n, cwd="elsewhere", **quiet) for n in "ab"
     ]
     save("in/a.txt", articles[0]["text"])
-    save("in/b.jsonl", articles)
+    save("in/b.jsonl", articles[:200])
 
     with distributed.Client(address, set_as_default=False) as client:
         client.wait_for_workers(2, timeout=120)

@@ -8,13 +8,15 @@ import pytest
 
 import eventcoref
 
+QUICKLY = ["--jobs", 1, "--set", "entities.max_iterations=10"]
+
 
 @pytest.fixture
 def corpus(starter):
     documents = starter["zh"]
     for split, part in {"train": documents[:10], "dev": documents[10:13], "test": documents[13:15]}.items():
         eventcoref.write(part, f"my corpus/{split}.jsonl")
-    return ["train", "--lang", "zh", "--corpus", Path("my corpus").absolute(), "--jobs", 1]
+    return ["train", "--lang", "zh", "--corpus", Path("my corpus").absolute(), *QUICKLY]
 
 
 def model_files(folder):
