@@ -7,7 +7,7 @@ Candidates = Sequence[tuple[int, float]]
 # Gives the position of the chosen candidate, if any. The list holds the chain of each earlier mention.
 Clustering = Callable[[Candidates, list[int], float], int | None]
 
-_BEST_LINK_SHARE = 0.3
+_BEST_LINK_SHARE = 0.4
 
 
 def closest_first(candidates: Candidates, chains: list[int], threshold: float) -> int | None:

@@ -1,8 +1,9 @@
 """Pair features from where two mentions stand in the article, and from the words around them."""
 
-from eventcoref.classical.pair_features import pair_bag, pair_feature, unordered
+from eventcoref.classical.pair_features import pair_feature
 from eventcoref.classical.profiles import Pair
 
+_NUMBERS = ("singular", "plural")
 _PLACES = ("headline", "lead", "second sentence", "body")
 
 
@@ -40,34 +41,15 @@ def part_pair(pair: Pair) -> tuple[str, str]:
 
 
 @pair_feature
-def number_pair(pair: Pair) -> tuple[bool, bool]:
-    return pair.first.is_plural, pair.second.is_plural
+def number_pair(pair: Pair) -> tuple[str, str] | None:
+    first, second = pair.first.is_plural, pair.second.is_plural
+    return (_NUMBERS[first], _NUMBERS[second]) if first or second else None
 
 
 @pair_feature
-def later_lemma(pair: Pair) -> str:
-    return pair.second.lemma
-
-
-@pair_feature
-def earlier_lemma(pair: Pair) -> str:
-    return pair.first.lemma
-
-
-@pair_feature
-def word_before_later(pair: Pair) -> str:
-    return pair.second.neighbours[0]
-
-
-@pair_feature
-def word_after_later(pair: Pair) -> str:
-    return pair.second.neighbours[1]
-
-
-@pair_feature
-def same_neighbours(pair: Pair) -> tuple[bool, bool]:
-    (before, after), (other_before, other_after) = pair.first.neighbours, pair.second.neighbours
-    return before == other_before != "", after == other_after != ""
+def fillers_in_article(pair: Pair) -> int:
+    """The most entities that fill one role of this subtype in the article: with one victim, one death."""
+    return pair.second.context.variety[pair.second.document, pair.second.subtype]
 
 
 @pair_feature
@@ -91,22 +73,3 @@ def sentence_overlap(pair: Pair) -> int | None:
         return None
     first, second = pair.first.sentence_words, pair.second.sentence_words
     return min(8 * len(first & second) // (min(len(first), len(second)) + 1), 4)
-
-
-@pair_feature
-def sentence_entities_shared(pair: Pair) -> int | None:
-    first, second = pair.first, pair.second
-    if first.sentence == second.sentence:
-        return None
-    return min(len(first.sentence_entities & second.sentence_entities), 3)
-
-
-@pair_feature
-def argument_counts(pair: Pair) -> tuple[int, int]:
-    return min(len(pair.first.entities), 2), min(len(pair.second.entities), 2)
-
-
-@pair_bag
-def attribute_pairs(pair: Pair) -> list[tuple[str, str, str]]:
-    first = pair.first.attributes
-    return [(name, *unordered(first.get(name, ""), value)) for name, value in pair.second.attributes.items()]

@@ -1,5 +1,6 @@
 """The mention-pair SVM, and the clustering that turns its scores into chains."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -9,7 +10,7 @@ import numpy as np
 from eventcoref.classical.batch import Batch, Lesson
 from eventcoref.classical.clustering import CLUSTERINGS
 from eventcoref.classical.component import Component, Examples, Trial
-from eventcoref.classical.pairs import PairTable, candidate_pairs, describe
+from eventcoref.classical.pairs import PairTable, candidate_pairs
 from eventcoref.classical.profiles import Pair
 from eventcoref.classical.tables import Array
 from eventcoref.classical.timestamps import stamp_times
@@ -18,7 +19,7 @@ from eventcoref.learning.linear import Arrays
 from eventcoref.resolver import Decoding
 
 _COREFERENT, _DISTINCT = "yes", "no"
-_THRESHOLDS = (0.45, 0.4, 0.5, 0.35, 0.55, 0.3, 0.6)  # a tie goes to the earlier
+_CUTS = (0.0, -0.08, 0.08, -0.16, 0.16, -0.24, -0.32, -0.4)  # SVM scores; a tie goes to the earlier
 _PAIRS_AT_ONCE = 4096
 
 
@@ -30,56 +31,50 @@ class EventLinker(Component):
 
     def examples(self, lesson: Lesson) -> dict[str, Examples]:
         """Every pair that does not corefer; of those that do, the paper keeps only each mention's closest."""
-        pairs, answers = self._answered_pairs(lesson)
-        kept, resolved = np.ones(len(pairs), bool), None
+        pairs, answers, real = self._answered_pairs(lesson)
+        kept, resolved = real if self.settings["skip_spurious"] else np.ones_like(real), None
         for position in np.flatnonzero(answers) if self.settings["closest_positive_only"] else ():
             kept[position], resolved = pairs[position].second is not resolved, pairs[position].second
         labels = [_COREFERENT if answer else _DISTINCT for answer in answers]
-        examples = Examples(self.templates.keys(PairTable(pairs).column), labels, self.settings["svm"])
-        return {"pairs": examples.where(kept)}
+        keys = self.templates.keys(PairTable(lesson, pairs).column)
+        return {"pairs": Examples(keys, labels, self.settings["svm"]).where(kept)}
 
     def tune(self, trials: Sequence[Trial]) -> Arrays:
-        """Platt's scaling turns scores into probabilities. The paper links wherever the SVM says yes."""
-        from sklearn.linear_model import LogisticRegression
+        """Platt's scaling turns scores into probabilities. The paper links wherever the SVM says yes.
 
+        A found trigger may be spurious and a given one is not, so each has a scale of its own.
+        """
         scored = []
         for trial in trials:
-            pairs, answers = self._answered_pairs(trial.lesson)
-            scored.append((trial.lesson, pairs, trial.component.margins(pairs), answers))
-        margins, answers = (np.concatenate([entry[column] for entry in scored]) for column in (2, 3))
-        # Two made-up pairs keep the slope positive and finite on a corpus too small to tell.
-        platt = LogisticRegression().fit(
-            np.append(margins, [-1, 1])[:, None], np.append(answers, [False, True])
-        )
-        tuned = {
-            "slope": np.array(max(platt.coef_[0, 0], 0.1)).round(3),
-            "offset": platt.intercept_[0].round(3),
-        }
-        if not self.settings["tune_threshold"]:
-            return tuned | {"threshold": _chances(np.zeros(1), tuned)[0]}
+            pairs, answers, real = self._answered_pairs(trial.lesson)
+            scored.append((trial.lesson, pairs, trial.component.margins(trial.lesson, pairs), answers, real))
+        margins, answers, real = (np.concatenate([entry[part] for entry in scored]) for part in (2, 3, 4))
+        found = _platt(margins, answers)
 
-        def quality(threshold: float) -> float:
-            for lesson, pairs, margins, _ in scored:
-                self._link(lesson, pairs, _chances(margins, tuned), threshold)
+        def quality(cut: float) -> float:
+            for lesson, pairs, own, *_ in scored:
+                self._link(lesson, pairs, _chances(own, found), float(_chances(np.array(cut), found)))
             return _average_f([lesson for lesson, *_ in scored])
 
-        return tuned | {"threshold": np.array(max(_THRESHOLDS, key=quality))}
+        cut = max(_CUTS, key=quality) if self.settings["tune_threshold"] else 0.0
+        return {"found": found, "given": _platt(margins[real], answers[real]), "cut": np.array(cut)}
 
     def predict(self, batch: Batch, decoding: Decoding) -> None:
-        pairs = self._pairs(batch)
-        threshold = float(self.tuned["threshold"]) if decoding.threshold is None else decoding.threshold
-        links = self._link(batch, pairs, _chances(self.margins(pairs), self.tuned), threshold)
-        if decoding.explain and links:
-            self._explain(links)
+        pairs, scale = self._pairs(batch), self.tuned["given" if batch.is_given(Layer.TRIGGERS) else "found"]
+        threshold = (
+            float(_chances(self.tuned["cut"], scale)) if decoding.threshold is None else decoding.threshold
+        )
+        links = self._link(batch, pairs, _chances(self.margins(batch, pairs), scale), threshold)
+        if decoding.explain and links and "pairs" in self.svms:
+            self._explain(batch, links)
         batch.settle(Layer.CHAINS)
 
-    def margins(self, pairs: list[Pair]) -> Array:
+    def margins(self, batch: Batch, pairs: list[Pair]) -> Array:
         model = self.svms.get("pairs")
         if model is None or len(model.labels) < 2 or not pairs:
             return np.full(len(pairs), 1.0 if model and model.labels == [_COREFERENT] else -1.0)
-        tables = (
-            PairTable(pairs[start : start + _PAIRS_AT_ONCE]) for start in range(0, len(pairs), _PAIRS_AT_ONCE)
-        )
+        starts = range(0, len(pairs), _PAIRS_AT_ONCE)
+        tables = (PairTable(batch, pairs[start : start + _PAIRS_AT_ONCE]) for start in starts)
         return model.scores(keys for table in tables for keys in self.templates.blocks(table.column))[:, 1]
 
     def _pairs(self, batch: Batch) -> list[Pair]:
@@ -88,8 +83,8 @@ class EventLinker(Component):
             batch, window=self.settings["window"], within_subtype=self.settings["within_subtype"]
         )
 
-    def _answered_pairs(self, lesson: Lesson) -> tuple[list[Pair], Array]:
-        """The pairs that lie where chains were labelled. A spurious mention corefers with nothing."""
+    def _answered_pairs(self, lesson: Lesson) -> tuple[list[Pair], Array, Array]:
+        """The pairs that lie where chains were labelled, which corefer, and which have no spurious mention."""
         chains = {own: twin.chain for draft in lesson.drafts for own, twin in draft.event_twins().items()}
         labelled = lesson.labelled(Layer.CHAINS).tolist()
         pairs = [
@@ -98,7 +93,8 @@ class EventLinker(Component):
         answers = [
             chains.get(pair.first.mention, "") == (chains.get(pair.second.mention) or None) for pair in pairs
         ]
-        return pairs, np.array(answers, bool)
+        real = [pair.first.mention in chains and pair.second.mention in chains for pair in pairs]
+        return pairs, np.array(answers, bool), np.array(real, bool)
 
     def _link(self, batch: Batch, pairs: list[Pair], chances: Array, threshold: float) -> list[Pair]:
         choose, mentions = CLUSTERINGS[self.settings["clustering"]], batch.triggers.items
@@ -124,23 +120,30 @@ class EventLinker(Component):
                 mention.id, mention.chain = f"t{index}", f"v{chains[index]}"
         return links
 
-    def _explain(self, links: list[Pair]) -> None:
-        model, table = self.svms.get("pairs"), PairTable(links)
-        if model is None:
-            return
+    def _explain(self, batch: Batch, links: list[Pair]) -> None:
+        model, table = self.svms["pairs"], PairTable(batch, links)
         weights = model.contributions(self.templates.keys(table.column), len(model.labels) - 1)
-        rows = self.templates.rows(table.column)
-        for pair, own in zip(links, weights.T.tolist(), strict=True):
-            reasons = [
-                (describe(pair, *row), round(weight, 3))
-                for row, weight in zip(rows, own, strict=True)
-                if weight
-            ]
-            pair.second.mention.reasons = tuple(sorted(reasons, key=lambda reason: -abs(reason[1])))
+        features = self.templates.rows(table.column)
+        for row, own in enumerate(weights.T.tolist()):
+            reasons: dict[str, float] = defaultdict(float)
+            for feature, weight in zip(features, own, strict=True):
+                if weight:
+                    reasons[table.describe(row, *feature)] += weight
+            strongest = sorted(reasons, key=lambda name: (-abs(reasons[name]), name))
+            links[row].second.mention.reasons = tuple((name, round(reasons[name], 3)) for name in strongest)
 
 
-def _chances(margins: Array, tuned: Arrays) -> Array:
-    return 0.5 + 0.5 * np.tanh((margins.astype(np.float64) * tuned["slope"] + tuned["offset"]) / 2)
+def _platt(margins: Array, answers: Array) -> Array:
+    """The slope and offset of the sigmoid that fits the answers."""
+    from sklearn.linear_model import LogisticRegression
+
+    # Two made-up pairs keep the fit defined on a corpus too small to have both answers.
+    fitted = LogisticRegression().fit(np.append(margins, [-1, 1])[:, None], np.append(answers, [False, True]))
+    return np.array([max(fitted.coef_[0, 0], 0.1), fitted.intercept_[0]]).round(3)
+
+
+def _chances(margins: Array, scale: Array) -> Array:
+    return 0.5 + 0.5 * np.tanh((margins.astype(np.float64) * scale[0] + scale[1]) / 2)
 
 
 def _average_f(lessons: Sequence[Lesson]) -> float:

@@ -59,6 +59,16 @@ class Context:
     def sentence_bounds(self) -> list[int]:
         return self.batch.tokens("sentence").searchsorted(range(self.sentences[-1] + 2)).tolist()
 
+    @cached_property
+    def variety(self) -> dict[tuple[Document, str], int]:
+        """For each document and subtype, the most entities that fill one role, up to 4."""
+        fillers: dict[tuple[Document, str], dict[str, set[str]]] = {}
+        for profile in self.profiles:
+            by_role = fillers.setdefault((profile.document, profile.subtype), {})
+            for role, entities in profile.entities.items():
+                by_role.setdefault(role, set()).update(entities)
+        return {key: min(max(map(len, roles.values()), default=0), 4) for key, roles in fillers.items()}
+
     def entity(self, mention: Mention) -> str:
         """What identifies a mention's entity: its chain, or where there are none, its text."""
         return mention.chain or self.batch.mentions.text_of[mention].lower()
@@ -186,16 +196,6 @@ class Profile:
         batch = self.context.batch
         words = zip(batch.lemmas[first:after], batch.parts[first:after], strict=True)
         return {lemma for lemma, part in words if part in _CONTENT_PARTS} - {batch.lemmas[self.token]}
-
-    @lazy
-    def neighbours(self) -> tuple[str, str]:
-        """The words just before and after it."""
-        lemmas, sentences = self.context.batch.lemmas, self.context.sentences
-        before, after = self.token - 1, self.column("last") + 1
-        return (
-            lemmas[before] if before >= 0 and sentences[before] == self.sentence else "",
-            lemmas[after] if after < len(lemmas) and sentences[after] == self.sentence else "",
-        )
 
     @lazy
     def counts(self) -> dict[str, set[float]]:

@@ -10,6 +10,7 @@ from eventcoref.learning.features import Keys
 from eventcoref.learning.linear import Arrays, Scores
 
 NONE = ""  # the label of a candidate that is nothing; it sorts first
+_HOPELESS = -0.7  # a candidate that the detector scores lower is not labelled at all
 _THRESHOLDS = np.array(sorted(np.linspace(-1, 1, 41), key=abs))  # a tie goes to the one nearest the SVM's own
 
 
@@ -38,10 +39,11 @@ class Selector(Component):
         for keys in blocks:
             if detector:
                 margin = _margin(detector.labels, detector.scores([keys]))
-                likely = margin > _THRESHOLDS.min()
+                likely = margin > _HOPELESS
                 scores = np.zeros((len(margin), len(model.labels)), np.float32)
                 scores[likely] = model.scores([keys[:, likely]])
-                margin += self.settings["label_weight"] * np.minimum(scores.max(axis=1), 0)
+                margin[~likely] = -np.inf
+                margin += self.settings["label_weight"] * scores.max(axis=1)
             else:
                 scores = model.scores([keys])
                 margin = _margin(model.labels, scores)
