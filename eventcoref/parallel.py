@@ -7,8 +7,9 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -25,6 +26,13 @@ CONNECTION_SECONDS = 10
 
 class WorkerError(EventcorefError):
     """The workers that were to share a job cannot be reached, or have died."""
+
+
+@dataclass
+class _Done:
+    """Marks a true result. For a task that Dask has cancelled, joblib hands on parts of the error instead."""
+
+    result: Any
 
 
 def cores() -> int:
@@ -64,16 +72,18 @@ def ordered_map(
                 round_ = chain([item], islice(items, TASKS_A_ROUND * workers - 1))
                 results = parallel(joblib.delayed(_call)((function, each)) for each in round_)
                 try:
-                    for result in results:  # noqa: UP028 (`yield from` would close it before the filter is set)
-                        yield result
+                    for done in results:
+                        if not isinstance(done, _Done):
+                            raise CancelledError
+                        yield done.result
                 finally:
                     with warnings.catch_warnings(action="ignore"):  # about the tasks that are dropped
                         results.close()
 
 
-def _call(task: tuple[Callable[[Item], Result], Item]) -> Result:
+def _call(task: tuple[Callable[[Item], Result], Item]) -> _Done:
     function, item = task
-    return function(item)
+    return _Done(function(item))
 
 
 @contextmanager
@@ -118,7 +128,7 @@ def _follow_parent(parent: int) -> None:
 @contextmanager
 def _cluster(address: str) -> Iterator[tuple[dict[str, Any], int]]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ModuleNotFoundError as error:
         raise MissingExtraError("a Dask scheduler", "dask") from error
     try:
@@ -134,5 +144,12 @@ def _cluster(address: str) -> Iterator[tuple[dict[str, Any], int]]:
             raise WorkerError(
                 f"{address}: has no workers; start some with `dask worker {address}`"
             ) from error
-        # joblib runs one job in this process, which is not what a cluster of one worker is for.
-        yield {"backend": "dask", "client": client}, max(2, sum(client.nthreads().values()))
+        try:
+            # joblib runs one job in this process, which is not what a cluster of one worker is for.
+            yield {"backend": "dask", "client": client}, max(2, sum(client.nthreads().values()))
+        except KilledWorker as error:
+            raise WorkerError(f"{address}: one task ended several workers; give them more memory") from error
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            raise WorkerError(f"{address}: the scheduler was lost; start it, and run this again") from error

@@ -28,24 +28,27 @@ def counted(number: int, noun: str) -> str:
 
 
 class _Reporter:
-    """A bar on a terminal; elsewhere a line when a task starts and then now and again."""
+    """A bar on a terminal; elsewhere a line when a task starts and then now and again.
+
+    The time shown is that since the command began.
+    """
 
     def __init__(self) -> None:
         self._task = ""
-        self._started = self._shown = 0.0
+        self._started = self._shown = time.monotonic()
         self._bar_is_up = False
 
     def __call__(self, task: str, done: int, total: int) -> None:
         """Report a step. A `total` of 0 is one that is not known."""
         now, terminal = time.monotonic(), sys.stderr.isatty()
         if task != self._task:
-            self._task, self._started = task, now
+            self._task = task
         elif now - self._shown < (REDRAW_SECONDS if terminal else LINE_SECONDS):
             return
         self._shown = now
         minutes, seconds = divmod(int(now - self._started), 60)
-        count = f"{done:,}/{total:,}" if total else f"{done:,}"
-        line = f"{_plain(task)}: {count} ({minutes}:{seconds:02})"
+        count = f": {done:,}/{total:,}" if total else f": {done:,}" if done else ""
+        line = f"{_plain(task)}{count} ({minutes}:{seconds:02})"
         if not terminal:
             print(line, file=sys.stderr, flush=True)
             return

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -100,7 +101,7 @@ def test_progress_is_sparse_in_a_log(capsys):
     for done in range(1000):
         progress("counting", done, 1000)
     progress("adding", 1, 0)
-    assert capsys.readouterr().err.splitlines() == ["counting: 0/1,000 (0:00)", "adding: 1 (0:00)"]
+    assert re.fullmatch(r"counting: 0/1,000 \(\d+:\d\d\)\nadding: 1 \(\d+:\d\d\)\n", capsys.readouterr().err)
 
 
 def test_progress_is_a_bar_on_a_terminal_and_makes_way_for_messages(monkeypatch):
@@ -113,4 +114,5 @@ def test_progress_is_a_bar_on_a_terminal_and_makes_way_for_messages(monkeypatch)
         seen = b""
         while not seen.endswith(b"\n"):
             seen += shown.read(1000)
-    assert seen.split(b"\r\x1b[K") == [b"", b"[############            ] halving: 1/2 (0:00)", b"note\r\n"]
+    _, bar, message = seen.split(b"\r\x1b[K")
+    assert bar.startswith(b"[############            ] halving: 1/2") and message == b"note\r\n"

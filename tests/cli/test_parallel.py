@@ -5,8 +5,10 @@ import os
 import socket
 import subprocess
 import sys
+import time
 from itertools import count, islice
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -64,34 +66,45 @@ def test_two_jobs_give_the_output_of_one(command, save, articles, monkeypatch):
     assert (two.status, two.out) == (1, one.out) and "rest.jsonl, line 21" in two.err
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_output_of_one_process(
-    command, spawn, save, articles, wait_until
-):
+@pytest.fixture
+def cluster(spawn, wait_until):
+    """A scheduler and two workers on loopback, the workers in a folder from which no input can be found."""
     distributed = pytest.importorskip("distributed", reason="needs the extra 'dask'")
     loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     quiet = {"module": "dask", "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     note = Path("scheduler.json")
-    spawn("scheduler", *loopback, "--port", 0, "--scheduler-file", note, **quiet)
+    scheduler = spawn("scheduler", *loopback, "--port", 0, "--scheduler-file", note, **quiet)
     wait_until(lambda: note.exists() and note.read_text().rstrip().endswith("}"))
     address = json.loads(note.read_text())["address"]
-    Path("elsewhere").mkdir()  # where the inputs can't be found
-    alone = ["--nthreads", 1, "--no-nanny", "--local-directory", "."]
-    workers = [
-        spawn("worker", address, *loopback, *alone, "--name", n, cwd="elsewhere", **quiet) for n in "ab"
-    ]
+    Path("elsewhere").mkdir()
+    words = ["worker", address, *loopback, "--nthreads", 1, "--no-nanny", "--local-directory", "."]
+    workers = {worker.pid: worker for worker in (spawn(*words, cwd="elsewhere", **quiet) for _ in range(2))}
+    with distributed.Client(address, set_as_default=False, timeout=5) as client:
+        client.wait_for_workers(2, timeout=120)
+        by_address = {key: workers[pid] for key, pid in client.run(os.getpid).items()}
+        yield SimpleNamespace(address=address, scheduler=scheduler, workers=by_address, client=client)
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_output_of_one_process(
+    cluster, command, spawn, save, articles, wait_until
+):
     save("in/a.txt", articles[0]["text"])
     save("in/b.jsonl", articles[:200])
-
-    with distributed.Client(address, set_as_default=False) as client:
-        client.wait_for_workers(2, timeout=120)
-        (first,) = (
-            key for key, worker in client.scheduler_info()["workers"].items() if worker["name"] == "a"
-        )
-        run = spawn("resolve", "in", "--scheduler", address, "-o", "all.jsonl")
-        wait_until(lambda: client.processing().get(first))
-        workers[0].kill()
+    run = spawn("resolve", "in", "--scheduler", cluster.address, "-o", "all.jsonl")
+    address, worker = cluster.workers.popitem()
+    wait_until(lambda: cluster.client.processing().get(address))
+    worker.kill()
     assert run.wait(timeout=300) == 0
     assert Path("all.jsonl").read_text(encoding="utf-8") == command("resolve", "in", "--format", "json").out
+
+
+def test_a_lost_scheduler_gives_an_error_and_no_false_result(cluster):
+    results = ordered_map(time.sleep, [0, 600], scheduler=cluster.address)
+    assert next(results) is None
+    cluster.client.close()
+    cluster.scheduler.kill()
+    with pytest.raises(WorkerError, match="scheduler was lost"):
+        next(results)
 
 
 def test_a_scheduler_that_is_not_there_gets_one_line(command, save, monkeypatch):
