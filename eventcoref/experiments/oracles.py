@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from eventcoref.document import Layer
 from eventcoref.experiments import published
+from eventcoref.experiments.backend_choices import CHOICES
 from eventcoref.experiments.folds import layer_names, require_layers, shared_layers
 from eventcoref.experiments.report import Report
 from eventcoref.experiments.rows import Results, Row, metric_header, perform_rows
@@ -13,7 +14,6 @@ from eventcoref.experiments.tables import Cell, Table
 from eventcoref.given import Given
 
 UPSTREAM = frozenset(Layer) - {Layer.CHAINS}
-FEATURE_GROUPS = ("type", "attributes", "arguments", "entity-chains", "other")
 METRICS = ("muc", "b3", "ceafe")
 
 # The six components, in the order in which Table 1 replaces them: the row, its name, layers and measures.
@@ -39,7 +39,7 @@ def chen_ng_oracles(study: Study, *, on_ace: bool = False) -> Report:
         _ALL_GOLD,
     )
     rows = [Row(_ALL_GOLD, gold), on_test]
-    if not study.model:
+    if "attributes" in _feature_groups(study):
         unused = _run(study, UPSTREAM - {Layer.ATTRIBUTES}, without="attributes")
         rows.append(Row("2b. + no attribute features", unused, on_test.label))
     layers, own_rows = UPSTREAM, []
@@ -80,7 +80,7 @@ def ablation(study: Study) -> Report:
         Row(f"System {name}", _run(study, UPSTREAM - layers), "All gold")
         for _, name, layers, _ in _COMPONENTS
     ]
-    for group in () if study.model else FEATURE_GROUPS:
+    for group in _feature_groups(study):
         rows.append(
             Row(f"All gold, without the features '{group}'", _run(study, UPSTREAM, without=group), "All gold")
         )
@@ -129,6 +129,10 @@ def _run(study: Study, gold: frozenset[Layer], without: str | None = None) -> Ru
     """The same layers are gold in training and in testing."""
     left_out = study.training.without | ({without} if without else set())
     return Run(replace(study.training, given=gold, without=left_out), Given(gold))
+
+
+def _feature_groups(study: Study) -> list[str]:
+    return [] if study.model else CHOICES[study.training.backend].feature_groups(study.training)
 
 
 def _component_table(results: Results, own_rows: list[Row], on_ace: bool) -> Table:

@@ -1,4 +1,4 @@
-"""The six perturbations of training documents of Lu and Ng (2021, section 6). Only the text changes."""
+"""Changes to training documents: the six perturbations of Lu and Ng (2021, section 6), and fewer labels."""
 
 import math
 import random
@@ -12,6 +12,7 @@ from eventcoref.document import Document, EventMention, Layer, Mention, Span, ch
 from eventcoref.experiments.lexicon import Phrase, phrase
 from eventcoref.experiments.rewriting import rewrite
 from eventcoref.experiments.words import Words
+from eventcoref.given import Draft, Given
 
 SWEEPS = 3
 CANDIDATES = 30  # compared for each choice, which keeps the work linear in the vocabulary
@@ -53,6 +54,16 @@ class Perturbation:
                 new, capital = usual[word], documents[use.document].text[use.span[0]].isupper()
                 edits[use.document].setdefault(use.span, new[0].upper() + new[1:] if capital else new)
         return [rewrite(document, own) for document, own in zip(documents, edits, strict=True)]
+
+
+@dataclass(frozen=True)
+class Lean:
+    """Takes away every label but those of the two tasks that a knowledge-lean model learns."""
+
+    layers: frozenset[Layer] = frozenset({Layer.TRIGGERS, Layer.SUBTYPES, Layer.CHAINS})
+
+    def apply(self, documents: Sequence[Document], language: str) -> list[Document]:
+        return [Draft(document, Given(self.layers & document.layers)).finish() for document in documents]
 
 
 def _triggers(documents: Sequence[Document], language: str, chance: random.Random) -> Replacements:

@@ -17,8 +17,9 @@ from eventcoref.document import Document
 from eventcoref.errors import InputError
 from eventcoref.experiments.baseline import Baseline
 from eventcoref.experiments.folds import Fold
-from eventcoref.experiments.perturbations import Perturbation
+from eventcoref.experiments.perturbations import Lean, Perturbation
 from eventcoref.given import Given
+from eventcoref.language.detection import require_language
 from eventcoref.learning.bundle import BUNDLED, find_bundle, read_manifest
 from eventcoref.parallel import ordered_map
 from eventcoref.progress import Progress, silent
@@ -34,7 +35,7 @@ class Run:
 
     training: Training
     given: Given = field(default_factory=Given)  # when testing
-    perturbation: Perturbation | None = None  # of the training documents
+    perturbation: Perturbation | Lean | None = None  # of the training documents
 
     def as_dict(self) -> dict[str, Any]:
         return plain_data(asdict(self))
@@ -78,8 +79,9 @@ class Study:
 
     def perform(self, runs: Sequence[Run]) -> list[Outcome]:
         """Predict and score. Runs that differ only in what is given at test time share one model."""
-        for run in runs:
-            for key in self.keys:
+        for key in self.keys:  # better refused now than after the training
+            require_language(key, self.training.language)
+            for run in runs:
                 run.given.check(key)
         found = self._predict(runs)
         outcomes = []
@@ -118,7 +120,7 @@ class Study:
         return [Baseline(fold.train) for fold in self.folds]
 
     def _predict(self, runs: Sequence[Run]) -> dict[str, list[Document]]:
-        if self.workspace.folder:  # better refused now than after the training
+        if self.workspace.folder:
             with explained(self.workspace.folder):
                 (self.workspace.folder / "predictions").mkdir(parents=True, exist_ok=True)
         found, rounds = self._plan(runs)
@@ -196,7 +198,9 @@ class Study:
         identity = self._identity(number, run.training, run.perturbation)
         return f"fold{number + 1}-{_digest(identity, asdict(run.given))}.jsonl"
 
-    def _identity(self, number: int, training: Training, perturbation: Perturbation | None = None) -> str:
+    def _identity(
+        self, number: int, training: Training, perturbation: Perturbation | Lean | None = None
+    ) -> str:
         """Changes with anything that could change a fold's model."""
         origin = self._model_checksums or [asdict(training), perturbation and asdict(perturbation)]
         return _digest(_code_digest(), self._fold_digests[number], origin)
@@ -216,7 +220,7 @@ class Study:
 class _Job:
     fold: Fold
     training: Training
-    perturbation: Perturbation | None
+    perturbation: Perturbation | Lean | None
     model: str | None
     workspace: Workspace
     tests: dict[str, Given]  # by the name of the file that keeps the predictions
