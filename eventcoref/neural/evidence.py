@@ -45,7 +45,9 @@ class Surface(nn.Module):
         words = [
             tuple(p.subwords.ids[n.first : n.last + 1].tolist()) for p in table.passages for n in p.nodes
         ]
-        stems = [p.subwords.stem(n.first, n.last, STEM_LETTERS) for p in table.passages for n in p.nodes]
+        stems = [
+            p.subwords.words(n.first, n.last)[:STEM_LETTERS].lower() for p in table.passages for n in p.nodes
+        ]
         alike = [table.equal(words), table.equal(word[-1] for word in words), table.equal(stems)]
         alike += [table.same_label, table.same_sentence, (table.sentences == 0).expand(len(table), -1)]
         return torch.stack([*features, *(flags.float() for flags in alike)], dim=2)

@@ -12,10 +12,9 @@ from eventcoref.errors import UsageError
 
 PRECISIONS = ("int8", "bf16", "fp32")
 VARIABLE = "EVENTCOREF_PRECISION"
-# Without VNNI, sums of products of full bytes overflow, so inputs get seven bits.
-INPUT_LEVELS = 63
-WEIGHT_LEVELS = 127
-SMOOTHING = 0.5
+# Without VNNI, sums of products of full bytes overflow, so the weights get seven bits.
+INPUT_LEVELS = 127
+WEIGHT_LEVELS = 63
 
 
 def best_device() -> torch.device:
@@ -48,17 +47,17 @@ def chosen_precision() -> str:
 class Int8Linear(nn.Module):
     """A linear layer in bytes. Each subword has a scale of its own, so no text affects another's result.
 
-    A few input channels of a BERT are far larger than the rest and would leave them no levels. As in
-    SmoothQuant (Xiao et al., 2023), part of each channel's size moves into the weights.
+    A few input channels of a BERT are far larger than the rest and would leave them no levels. So each
+    channel's mean moves into the bias and, as in SmoothQuant (Xiao et al., 2023), part of its size into the
+    weights.
     """
 
     def __init__(self, weight: Tensor, bias: Tensor, input_ranges: Tensor) -> None:
         super().__init__()
-        sizes = input_ranges.clamp(min=1e-3) ** SMOOTHING / weight.abs().amax(0).clamp(min=1e-3) ** (
-            1 - SMOOTHING
-        )
+        means, reaches = input_ranges
+        sizes = (reaches.clamp(min=1e-3) / weight.abs().amax(0).clamp(min=1e-3)).sqrt()
+        self.shift, self.shrink, self.offset = -means / sizes, 1 / sizes, bias + weight @ means
         weight = weight * sizes
-        self.shrink, self.offset = 1 / sizes, bias
         self.scales = weight.abs().amax(1).clamp(min=1e-8) / WEIGHT_LEVELS
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
         self.packed = torch.ops.onednn.qlinear_prepack(
@@ -66,44 +65,34 @@ class Int8Linear(nn.Module):
         )
 
     def forward(self, inputs: Tensor) -> Tensor:
-        rows = inputs.flatten(0, -2) * self.shrink
+        rows = torch.addcmul(self.shift, inputs.flatten(0, -2), self.shrink)
         steps = (
             torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-8)
             / INPUT_LEVELS
         )
-        levels = rows.div_(steps).add_(INPUT_LEVELS + 1.5).to(torch.int8).view(torch.uint8)
-        sums = torch.ops.onednn.qlinear_pointwise(
-            levels,
-            1.0,
-            INPUT_LEVELS + 1,
-            self.packed,
-            self.scales,
-            self.zeros,
-            None,
-            1.0,
-            0,
-            torch.float32,
-            "none",
-            [],
-            "",
-        )
+        zero = INPUT_LEVELS + 1
+        levels = rows.mul_(1 / steps).add_(zero + 0.5).to(torch.uint8)  # which truncates, and so rounds
+        operands = levels, 1.0, zero, self.packed, self.scales, self.zeros
+        sums = torch.ops.onednn.qlinear_pointwise(*operands, None, 1.0, 0, torch.float32, "none", [], "")
         return torch.addcmul(self.offset, sums, steps, out=sums).view(*inputs.shape[:-1], -1)
 
 
 def measure_ranges(encoder: nn.Module, run: Callable[[], object]) -> list[Tensor]:
-    """The largest value that each channel of each linear layer receives while `run` uses the encoder."""
-    ranges = {layer: torch.zeros(layer.in_features) for layer in _linear_layers(encoder).values()}
+    """For each linear layer, the mean of each input channel and how far it strays, during a `run`."""
+    seen: dict[nn.Module, list[Tensor]] = {layer: [] for layer in _linear_layers(encoder).values()}
 
     def note(layer: nn.Module, inputs: tuple[Tensor]) -> None:
-        largest = inputs[0].flatten(0, -2).abs().amax(0)
-        ranges[layer] = torch.maximum(ranges[layer].to(largest), largest)
+        rows = inputs[0].flatten(0, -2)
+        seen[layer].append(torch.stack([rows.mean(0), rows.amin(0), rows.amax(0)]))
 
-    hooks = [layer.register_forward_pre_hook(note) for layer in ranges]
+    hooks = [layer.register_forward_pre_hook(note) for layer in seen]
     with torch.no_grad():
         run()
     for hook in hooks:
         hook.remove()
-    return [values.cpu() for values in ranges.values()]
+    summaries = [torch.stack(passes).cpu() for passes in seen.values()]
+    means = [summary[:, 0].mean(0) for summary in summaries]
+    return [torch.stack([m, (s - m).abs().amax((0, 1))]) for s, m in zip(summaries, means, strict=True)]
 
 
 @torch.no_grad()

@@ -11,6 +11,7 @@ import torch
 
 from eventcoref.document import Argument, EventMention, Layer, Mention
 from eventcoref.given import Draft
+from eventcoref.language.times import normalize_time
 from eventcoref.neural.constraints import are_consistent
 from eventcoref.neural.finding import Sheet, find_mentions, read_spans
 from eventcoref.neural.heads import Beliefs, Ranking
@@ -70,11 +71,12 @@ def predict(network: Network, jobs: Sequence[Job], layers: Collection[Layer]) ->
             for batch in _gathered(((block, len(block.passage.nodes)) for block in alike), TABLE_NODES):
                 table = Table([block.passage for block in batch], network.inventory, network.device)
                 _record(network, batch, table, network.judge(table, states, given), given)
-        for job, _ in group:
+        for job, sheet in group:
             if Task.ENTITY_CHAINS in network.tasks:
                 _chain(job.rankings, Rules(by_chain=False, accepts=lambda margin: margin > 0), Mention)
             for layer in own:
                 job.draft.settle(layer)
+            _stamp_times(sheet, network.splitter.language)
 
 
 def link_events(job: Job, settings: Settings, calibration: Calibration, threshold: float) -> list[Link]:
@@ -110,6 +112,20 @@ def _chain(rankings: Rankings, rules: Rules, kind: type[Mention] | type[EventMen
         if isinstance(mention, kind):
             mention.chain = chain
     return links
+
+
+def _stamp_times(sheet: Sheet, language: str) -> None:
+    """Give each time its value. A bare weekday lies ahead if it dates a future event."""
+    document = sheet.draft.document
+    future = (
+        event for event in document.event_mentions if event.attributes.get("tense", "").lower() == "future"
+    )
+    ahead = {argument.mention for event in future for argument in event.arguments}
+    for mention, place in sheet.places.items():
+        if isinstance(mention, Mention) and mention.kind == "time":
+            mention.value = normalize_time(
+                sheet.subwords.words(*place), language, document.date, mention in ahead
+            )
 
 
 def _gathered(sized: Iterable[tuple[_Item, int]], limit: int) -> Iterator[list[_Item]]:

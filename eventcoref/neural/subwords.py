@@ -35,9 +35,9 @@ class Subwords:
     working_text: str
     working_spans: Integers  # the start and end of each subword in it
 
-    def stem(self, first: int, last: int, letters: int) -> str:
-        """How a span begins."""
-        return self.working_text[self.working_spans[first, 0] : self.working_spans[last, 1]][:letters].lower()
+    def words(self, first: int, last: int) -> str:
+        """A span as the working copy spells it."""
+        return self.working_text[self.working_spans[first, 0] : self.working_spans[last, 1]]
 
     def segments(self) -> list["Segment"]:
         return [Segment(self, start, end) for start, end in pairwise(self.bounds)]
@@ -79,7 +79,7 @@ class Splitter:
     """Turns documents into subwords. Chinese goes by characters, whatever the encoder's vocabulary joins."""
 
     def __init__(self, tokenizer: Any, language: str, segment_length: int) -> None:
-        self._language = language
+        self.language = language
         self._room = segment_length - 2  # the encoder wants a mark at each end
         self._filler = tokenizer.sep_token_id
         self._tokenizer = tokenizer.backend_tokenizer
@@ -90,10 +90,10 @@ class Splitter:
         self._stand_ins = {ord(character): _STAND_INS[character] for character in unknown}
 
     def __call__(self, document: Document) -> Subwords:
-        working = working_copy(document, self._language)
+        working = working_copy(document, self.language)
         rows: list[tuple[int, int, int]] = []
         lengths = []
-        for start, end in sentence_spans(working.text, self._language):
+        for start, end in sentence_spans(working.text, self.language):
             found = [row for row in self._split(working.text, start, end) if row[1] < row[2]]
             rows += found
             lengths += [len(found[cut : cut + self._room]) for cut in range(0, len(found), self._room)]
@@ -103,7 +103,7 @@ class Splitter:
         ids, starts, ends = table.T
         opens_word = np.ones(len(ids) + 1, dtype=bool)
         opens_word[1:-1] = starts[1:] >= ends[:-1]  # one character can be several subwords
-        if self._language != "zh":
+        if self.language != "zh":
             opens_word[:-1] &= [not _INSIDE_WORD.match(working.text, start) for start in starts.tolist()]
         sentences = np.arange(len(lengths)).repeat(lengths)
         bounds = _pack(lengths, self._room)
@@ -113,7 +113,7 @@ class Splitter:
     def _split(self, text: str, start: int, end: int) -> list[tuple[int, int, int]]:
         """The id, start and end of each subword of a sentence."""
         sentence = text[start:end]
-        if self._language == "zh":
+        if self.language == "zh":
             units = list(_CHINESE_UNIT.finditer(sentence.translate(self._stand_ins)))
             encoding = self._tokenizer.encode(
                 [u[0] for u in units], is_pretokenized=True, add_special_tokens=False
