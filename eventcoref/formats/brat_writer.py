@@ -43,8 +43,10 @@ def write(document: Document) -> str:
             roles.append(f"{role}{seen[role] if seen[role] > 1 else ''}:{ids[argument.mention]}")
         ids[event] = add("E", " ".join(roles))
         describe(ids[event], {"type": event.type, **event.attributes})
-    for chain in (*(e.mentions for e in document.entities), *(e.mentions for e in document.events)):
-        for earlier, later in pairwise(ids[mention] for mention in chain):
+    chains = [[ids[mention] for mention in entity.mentions] for entity in document.entities]
+    chains += [[ids[mention] for mention in event.mentions] for event in document.events]
+    for chain in chains:
+        for earlier, later in pairwise(chain):
             add("R", f"Coreference Arg1:{later} Arg2:{earlier}")
     if lines:
         layers = " ".join(layer for layer in Layer if layer in document.layers)

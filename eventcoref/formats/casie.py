@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eventcoref.document import Argument, Document, Layer, Mention, Span
+from eventcoref.formats.corpus_layout import CASIE_SPLIT
 from eventcoref.formats.dates import iso_day
 from eventcoref.formats.json_values import ShapeError, parse, take
 from eventcoref.formats.source import Source, read_text
@@ -14,7 +15,6 @@ from eventcoref.formats.standoff import divided, event_mention
 if TYPE_CHECKING:
     from eventcoref.formats.corpus import Corpus
 
-SPLIT_FOLDER = "textee_split1"
 _LAYERS = frozenset(Layer) - {Layer.ENTITY_CHAINS}
 
 
@@ -79,7 +79,7 @@ def _claim(marked: Any, length: int) -> Claim:
 def arrange(corpus: "Corpus") -> None:
     """Use TextEE's lists where they lie beside the data. Documents on no list join "train"."""
     files = {Path(d.source).resolve() for d in corpus.documents if d.source}
-    folders = sorted({folder / SPLIT_FOLDER for file in files for folder in file.parents[:3]})
+    folders = sorted({folder / CASIE_SPLIT for file in files for folder in file.parents[:3]})
     if folder := next((folder for folder in folders if folder.is_dir()), None):
         lists = {split: read_text(folder / f"{split}.txt").split() for split in ("train", "dev", "test")}
         split_of = {name.removesuffix(".txt"): split for split, names in lists.items() for name in names}

@@ -49,7 +49,7 @@ def read_corpus(
             key = document.id, "" if getattr(reader.module, "IDS_ARE_UNIQUE", False) else document.text
             if (first := kept.setdefault(key, document)) is not document:
                 absorb(first, document)
-                corpus.report.add("repeated documents left out")
+                corpus.report.add("repeated documents counted once")
             elif split:
                 corpus.splits.setdefault(split, []).append(document)
             else:

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from eventcoref.document import Document
+from eventcoref.formats.corpus_layout import ECB_SENTENCES
 from eventcoref.formats.source import Source, read_text
 from eventcoref.formats.standoff import divided
 
 if TYPE_CHECKING:
     from eventcoref.formats.corpus import Corpus
 
-SENTENCE_LIST = "ECBplus_coreference_sentences.csv"
 _NAME = re.compile(r"([0-9]{1,2})_[0-9]+ecb(?:plus)?")
 _STORY = "ecb_"
 _TOPICS = {"dev": (2, 5, 12, 18, 21, 23, 34, 35), "test": range(36, 46)}
@@ -25,9 +25,9 @@ def describe(document: Document, name: str, source: Source) -> set[str] | None:
         return None
     document.language, document.story = "en", _STORY + found[1]
     folders = source.path.resolve().parents[:3] if source.path else ()
-    if listing := next((path for folder in folders if (path := folder / SENTENCE_LIST).is_file()), None):
+    if listing := next((path for folder in folders if (path := folder / ECB_SENTENCES).is_file()), None):
         return _validated(listing, listing.stat().st_mtime_ns).get(found[0], set())
-    source.report.note(f"{SENTENCE_LIST} is not beside the ECB+ folder, so unvalidated sentences count too")
+    source.report.note(f"{ECB_SENTENCES} is not beside the ECB+ folder, so unvalidated sentences count too")
     return None
 
 

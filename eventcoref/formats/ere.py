@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from eventcoref.document import MAX_CHARACTERS, Argument, Document, Kind, Layer, Mention, Span
 from eventcoref.formats import ere_source
@@ -57,12 +57,13 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _claim(element: "Element", source: Source) -> Claim:
+    line = cast(int, element.sourceline)
     try:
         start, length = int(element.get("offset", "")), int(element.get("length", ""))
     except ValueError:
-        raise source.error("a span's offset and length must be whole numbers", element.sourceline) from None
+        raise source.error("a span's offset and length must be whole numbers", line) from None
     if not 0 <= start <= start + length <= MAX_CHARACTERS:
-        raise source.error(f"a span lies outside the first {MAX_CHARACTERS:,} characters", element.sourceline)
+        raise source.error(f"a span lies outside the first {MAX_CHARACTERS:,} characters", line)
     return start, start + length, element.findtext("mention_text") or element.text or ""
 
 

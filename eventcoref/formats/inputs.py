@@ -9,6 +9,7 @@ from eventcoref.document import MAX_CHARACTERS, Document
 from eventcoref.errors import InputError
 from eventcoref.formats import kbp_types
 from eventcoref.formats.ace_layout import wanted_folders
+from eventcoref.formats.corpus_layout import is_beside_documents
 from eventcoref.formats.registry import choose_reader, readers_for
 from eventcoref.formats.report import Report
 from eventcoref.formats.source import STDIN, ReadOptions, Source, open_source
@@ -106,13 +107,13 @@ def _walk(root: Path, language: str | None, report: Report) -> Iterator[Path]:
             subfolders.clear()
             continue
         visited.add(real)
-        subfolders[:] = wanted_folders(Path(folder), sorted(filter(_is_content, subfolders)), language)
-        for name in sorted(filter(_is_content, names)):
+        subfolders[:] = wanted_folders(Path(folder), _content(folder, subfolders), language)
+        for name in _content(folder, names):
             if readers_for(name):
                 yield Path(folder, name)
             else:
                 report.add("files of unknown format in a folder left out")
 
 
-def _is_content(name: str) -> bool:
-    return not _SIDECAR.match(name)
+def _content(folder: str, names: list[str]) -> list[str]:
+    return sorted(n for n in names if not _SIDECAR.match(n) and not is_beside_documents(Path(folder, n)))

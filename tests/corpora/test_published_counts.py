@@ -42,6 +42,11 @@ def test_meantime_counts_its_first_folder_only(corpora):
     assert discontinuous(documents) == 45
 
 
+def test_a_corpus_folder_gives_its_documents_and_none_of_its_lists(corpora):
+    found = {name: len(formats.find_inputs([corpora / name])) for name in ("ecbplus", "meantime", "casie")}
+    assert found == {"ecbplus": 982, "meantime": 120, "casie": 1000}
+
+
 def test_casie(corpora):
     corpus = formats.read_corpus(corpora / "casie")
     assert counts(corpus.documents) == (1000, 8485, 1536, 22481, 22701)
