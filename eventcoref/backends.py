@@ -6,7 +6,7 @@ from os import PathLike
 from eventcoref.document import LANGUAGES, Document, Layer
 from eventcoref.errors import InputError, MissingExtraError, UsageError
 from eventcoref.language.detection import require_language
-from eventcoref.learning.bundle import find_bundle, read_manifest
+from eventcoref.learning.bundle import MANIFEST, damaged, find_bundle, read_manifest
 from eventcoref.resolver import Resolver, Training, Workspace
 
 BACKENDS = ("classical", "neural")
@@ -32,7 +32,11 @@ def load_model(name: str | PathLike[str]) -> Resolver:
     """Load a bundled model by name, or a trained one from its folder."""
     folder = find_bundle(name)
     manifest = read_manifest(folder)
-    return backend_class(manifest.backend).read(folder, manifest)
+    try:
+        return backend_class(manifest.backend).read(folder, manifest)
+    except (KeyError, TypeError, FileNotFoundError, UsageError) as error:
+        # The other files have passed their checksums.
+        raise damaged(folder, MANIFEST) from error
 
 
 def fit_model(

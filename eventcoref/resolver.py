@@ -80,11 +80,6 @@ class Resolver(ABC):
     def complete(self, drafts: Sequence[Draft], decoding: Decoding) -> None:
         """Predict and settle each layer of a batch of drafts. No draft's result may depend on another."""
 
-    @classmethod
-    def feature_groups(cls, training: Training) -> tuple[str, ...]:
-        """The groups of linking features that `Training.without` can name."""
-        return ()
-
     @property
     def language(self) -> str:
         return self.manifest.language

@@ -4,6 +4,7 @@ import tomllib
 from importlib.resources import files
 from typing import Any
 
+from eventcoref.classical.clustering import CLUSTERINGS
 from eventcoref.document import LANGUAGES
 from eventcoref.errors import UsageError
 from eventcoref.language.analyzers import ANALYZERS
@@ -24,6 +25,8 @@ def load_feature_set(training: Training) -> FeatureSet:
     sections = _read(training.features, (training.language, training.analyzer))
     for key, value in training.options.items():
         _override(sections, key, value)
+    if sections["chains"]["clustering"] not in CLUSTERINGS:
+        raise UsageError(f"chains.clustering must be one of {', '.join(CLUSTERINGS)}")
     groups = sections["chains"]["groups"]
     if unknown := sorted(training.without - groups.keys()):
         raise UsageError(f"{unknown[0]!r} is not a group of features; choose from {', '.join(groups)}")

@@ -19,7 +19,7 @@ from eventcoref.learning.features import ABSENT, Column, Memo, code
 
 WORD_COLUMNS = (
     *("word", "shape", "prefix", "suffix", "ending", "length", "class1", "class2", "class3", "vector"),
-    *("cues", "cue", "base_a", "structure_a", "base_b", "structure_b"),
+    *("cues", "cue", "base_a", "structure_a", "base_b", "structure_b", "is_place"),
 )
 _PACKED = Struct(f"{len(WORD_COLUMNS)}q")
 _ENGLISH_ENDING = re.compile(r"(?<=...)(ations?|ments?|ions?|ings?|ures?|als?|e[rd]?s?|ie[sd]|[sy])$")
@@ -79,7 +79,8 @@ class Lexicons:
         prefix = word[: 1 if self.language == "zh" else 4]
         spelling = map(code, (word, _shape(text), prefix, word[-short:], word[-long:]))
         cue = code(word) if cues else ABSENT
-        return _PACKED.pack(*spelling, min(len(word), 5), *classes, row, cues, cue, *bases[:4])
+        is_place = self.places.canonical(word) is not None
+        return _PACKED.pack(*spelling, min(len(word), 5), *classes, row, cues, cue, *bases[:4], is_place)
 
 
 def _shape(text: str) -> str:

@@ -84,7 +84,7 @@ class EventLinker(Component):
         )
 
     def _answered_pairs(self, lesson: Lesson) -> tuple[list[Pair], Array, Array]:
-        """The pairs that lie where chains were labelled, which corefer, and which have no spurious mention."""
+        """The pairs where chains were labelled, which of them corefer, and which have two real mentions."""
         chains = {own: twin.chain for draft in lesson.drafts for own, twin in draft.event_twins().items()}
         labelled = lesson.labelled(Layer.CHAINS).tolist()
         pairs = [

@@ -80,10 +80,6 @@ class ClassicalResolver(Resolver):
                     components.append(kind.from_arrays(dict(arrays), features, lexicons))
         return cls(manifest, analyzer, components)
 
-    @classmethod
-    def feature_groups(cls, training: Training) -> tuple[str, ...]:
-        return tuple(load_feature_set(training)["chains"]["groups"])
-
     def write(self, folder: Path) -> None:
         first = self._components[0]
         (folder / _FEATURES).write_text(json.dumps(first.features, indent=1) + "\n", encoding="utf-8")

@@ -1,6 +1,6 @@
 """The sieves of entity coreference, most precise first (Lee et al. 2013; Chen and Ng 2012)."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from eventcoref.classical.batch import Batch
@@ -9,6 +9,7 @@ from eventcoref.classical.referents import Referent, constructs, noun_phrase
 _LINKING_RATE = 0.5
 _VETO_RATE = 0.25
 _PRONOUN_SENTENCES = 3
+_NOUN_SENTENCES = 6
 _LOOK_BACK = 40  # mentions; it keeps a long document's time linear
 
 
@@ -28,6 +29,8 @@ class Sieves:
         self._words = batch.lexicons.words
         self._cluster = {mention: [mention] for mention in mentions}
         self._linked: set[Referent] = set()  # those that have an antecedent outside their own phrase
+        self._definite: set[Referent] = set()
+        self._speaking: set[Referent] = set()  # pronouns of the first and second person
         self._names = [mention for mention in mentions if mention.form == "NAM"]
 
     def clusters(self) -> Mapping[Referent, list[Referent]]:
@@ -90,6 +93,7 @@ class Sieves:
     def _strict_heads(self) -> None:
         """The same noun again, unless it is introduced anew or its modifiers say that it is another."""
         seen: dict[str, list[tuple[Referent, frozenset[str]]]] = {}
+        headline = self._mentions[0].sentence if self._mentions else None
         for mention in self._mentions:
             if mention.form != "NOM":
                 continue
@@ -97,9 +101,10 @@ class Sieves:
             earlier = seen.setdefault(mention.head, [])
             rate = self._rate(mention, mention, _LINKING_RATE)
             for other, others in reversed(earlier[-5:]):
-                same = bool(modifiers) and modifiers == others
-                if reference == "indefinite":
-                    fits = same
+                if other.sentence == headline != mention.sentence:
+                    fits = True
+                elif reference == "indefinite":
+                    fits = bool(modifiers) and modifiers == others
                 elif modifiers and others:
                     fits = modifiers <= others or others <= modifiers or rate > 0.8
                 else:
@@ -108,6 +113,8 @@ class Sieves:
                     break
             if reference == "indefinite":
                 self._linked.add(mention)
+            elif reference == "definite" and len(modifiers) <= 1:
+                self._definite.add(mention)
             earlier.append((mention, modifiers))
 
     def _learned_pairs(self) -> None:
@@ -124,23 +131,17 @@ class Sieves:
             latest[mention.head] = mention
 
     def _definite_nouns(self) -> None:
-        """ "The city" or 该公司 is the nearest entity of its subtype."""
+        """Say that "the city" or 该公司 is a recent entity of its subtype. For people that is mostly wrong."""
         for position, mention in enumerate(self._mentions):
-            if mention.form != "NOM" or mention in self._linked:
+            if mention not in self._definite or mention in self._linked or mention.type == "PER":
                 continue
-            modifiers, reference = noun_phrase(self._batch, mention, self._sentences)
-            if reference == "definite" and len(modifiers) <= 1:
-                for other in self._candidates(position):
-                    fits = other.subtype == mention.subtype and (other.form == "NAM" or not other.modifies)
-                    if (
-                        fits
-                        and (other.form == "NAM" or other.type in ("PER", "VEH"))
-                        and self._merge(other, mention)
-                    ):
-                        break
+            for other in self._candidates(position, _NOUN_SENTENCES):
+                fits = other.form == "NAM" or other.type in ("FAC", "VEH")
+                if fits and other.subtype == mention.subtype and self._merge(other, mention):
+                    break
 
     def _speakers(self) -> None:
-        """ "I" is the person who was last named outside quotation marks, and "we" is the previous "we"."""
+        """A quoted "I" is the person named outside the quotation marks, and "we" the body named there."""
         speaker: Referent | None = None
         latest: dict[str, Referent] = {}
         for position, mention in enumerate(self._mentions):
@@ -156,7 +157,12 @@ class Sieves:
                 self._join(earlier, mention)
             elif person == "i" and mention.quoted and (found := self._speaker_after(position) or speaker):
                 self._join(found, mention)
+            elif person == "we" and mention.type != "PER":
+                bodies = (m for m in self._candidates(position, 1) if m.type == mention.type and not m.quoted)
+                if body := next(bodies, None):
+                    self._join(body, mention)
             self._linked.add(mention)
+            self._speaking.add(mention)
             latest[person] = mention
 
     def _speaker_after(self, position: int) -> Referent | None:
@@ -175,8 +181,8 @@ class Sieves:
             other_gender = (
                 words["she"] if head in words["he"] else words["he"] if head in words["she"] else None
             )
-            for other in self._candidates(position):
-                if other.modifies or other.head in words["i"] | words["we"] | words["you"]:
+            for other in self._candidates(position, _PRONOUN_SENTENCES):
+                if other.modifies or other in self._speaking:
                     continue
                 if other_gender:
                     recent = self._cluster[other][-_LOOK_BACK:]
@@ -184,6 +190,7 @@ class Sieves:
                     fits = fits and not any(each.head in other_gender for each in recent)
                 elif head in words["they"]:
                     fits = other.subtype in ("Group", "Indeterminate", "") or other.head in words["they"]
+                    fits = fits or (other.type == "ORG" and mention.sentence - other.sentence <= 1)
                 elif head in words["it"]:
                     fits = other.type != "PER"
                 else:
@@ -193,12 +200,15 @@ class Sieves:
                     self._join(other, mention)
                     break
 
-    def _candidates(self, position: int) -> Iterator[Referent]:
-        """Earlier mentions: sentences from the nearest back, and each from the left, where subjects are."""
-        sentence = self._mentions[position].sentence
+    def _candidates(self, position: int, sentences: int) -> list[Referent]:
+        """Earlier mentions: sentences from the nearest back, and each from the left, where subjects are.
+
+        Those on the other side of quotation marks come last.
+        """
+        sentence, quoted = self._mentions[position].sentence, self._mentions[position].quoted
         near = self._mentions[max(position - _LOOK_BACK, 0) : position]
-        near = [other for other in near if sentence - other.sentence <= _PRONOUN_SENTENCES]
-        return iter(sorted(near, key=lambda other: -other.sentence))
+        near = [other for other in near if sentence - other.sentence <= sentences]
+        return sorted(near, key=lambda other: (other.quoted != quoted, -other.sentence))
 
     def _rate(self, first: Referent, second: Referent, default: float) -> float:
         partners = self._rates.head_pairs.get(first.head)
@@ -208,7 +218,7 @@ class Sieves:
         """Join two clusters unless their types differ, or both have a name: those would have met earlier."""
         first, second = self._cluster[antecedent], self._cluster[mention]
         if first is not second:
-            if antecedent.type != mention.type:
+            if antecedent.type != mention.type and antecedent.head != mention.head:
                 return False
             if check_names and all(any(m.form == "NAM" for m in own[:_LOOK_BACK]) for own in (second, first)):
                 return False
