@@ -19,9 +19,9 @@ from pathlib import Path
 
 import eventcoref
 from benchmarks.measuring import Run, command, news, probe, run, save
+from eventcoref.archive.rendering import SUFFIXES
 from eventcoref.document import LANGUAGES
 from eventcoref.parallel import cores
-from eventcoref.rendering import SUFFIXES
 
 SPACY_MODELS = {"zh": "zh_core_web_sm", "en": "en_core_web_sm"}
 SPACY_STEP = 4  # spaCy reads every fourth text, which keeps the run short

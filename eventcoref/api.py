@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
 from eventcoref import formats
+from eventcoref.archive.outputs import names_folder, refuse_input, write_files, write_one_file
+from eventcoref.archive.rendering import SUFFIXES, Format, Rendered, format_for
 from eventcoref.backends import load_model
 from eventcoref.document import LANGUAGES, Document
 from eventcoref.errors import UsageError
 from eventcoref.given import Given
-from eventcoref.outputs import names_folder, refuse_input, write_files, write_one_file
 from eventcoref.progress import Progress, silent
-from eventcoref.rendering import SUFFIXES, Format, Rendered, format_for
 from eventcoref.resolver import Resolver, Training, Workspace
 from eventcoref.router import Router
 from eventcoref.training import train_model, training_data

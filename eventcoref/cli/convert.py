@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from eventcoref.batch import Job
+from eventcoref.archive.batch import Job
 from eventcoref.cli import options, running
 
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from eventcoref.batch import Job, Resolving, stamp_of_key, stamp_of_model
+from eventcoref.archive.batch import Job, Resolving, stamp_of_key, stamp_of_model
 from eventcoref.cli import options, running
 from eventcoref.errors import UsageError
 from eventcoref.learning.bundle import BUNDLED, find_bundle, read_manifest

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from eventcoref.batch import Input, Job, Result, run_job
+from eventcoref.archive.batch import Input, Job, Result, run_job
+from eventcoref.archive.outputs import file_content, names_folder, write_one_file
+from eventcoref.archive.rendering import SUFFIXES, Format, Rendered, format_for
 from eventcoref.cli import FAILED, options
 from eventcoref.cli.reporting import complain, counted, progress, say
 from eventcoref.errors import InputError, UsageError
 from eventcoref.formats import Report, find_inputs
-from eventcoref.outputs import file_content, names_folder, write_one_file
-from eventcoref.rendering import SUFFIXES, Format, Rendered, format_for
 
 QUIET_SECONDS = 3  # a shorter run shows no progress
 MANY_FILES = 20  # the count of fewer moves too seldom to show progress
@@ -71,7 +71,7 @@ def run(job: Job, args: Namespace) -> int:
 
 
 def _into_folder(job: Job, inputs: list[Path], args: Namespace, account: "_Account") -> None:
-    from eventcoref.output_folder import open_folder
+    from eventcoref.archive.output_folder import open_folder
 
     with open_folder(Path(args.out), job.format, map(Path, args.inputs)) as folder:
         pending = folder.plan(inputs, job.stamp)

@@ -12,7 +12,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from eventcoref import WorkerError, batch, parallel
+from eventcoref import WorkerError, parallel
+from eventcoref.archive import batch
 from eventcoref.parallel import TASKS_A_ROUND, ordered_map
 
 

@@ -9,11 +9,11 @@ from contextlib import nullcontext, suppress
 from itertools import chain, islice
 from pathlib import Path
 
+from eventcoref.archive.rendering import Format, Rendered
 from eventcoref.atomic import write_file, writing
 from eventcoref.errors import UsageError
 from eventcoref.formats import companions
 from eventcoref.formats.registry import stem
-from eventcoref.rendering import Format, Rendered
 
 MAX_NAME_BYTES = 200
 _UNFIT_FOR_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.')

@@ -10,14 +10,14 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
+from eventcoref.archive.batch import Input, Result
+from eventcoref.archive.journal import Entry, Journal, open_journal
+from eventcoref.archive.outputs import safe_stem
+from eventcoref.archive.rendering import Format, Rendered
 from eventcoref.atomic import explained
-from eventcoref.batch import Input, Result
 from eventcoref.errors import UsageError
 from eventcoref.formats import companions
 from eventcoref.formats.registry import stem
-from eventcoref.journal import Entry, Journal, open_journal
-from eventcoref.outputs import safe_stem
-from eventcoref.rendering import Format, Rendered
 from eventcoref.stamps import digest, stamp_of_files
 
 

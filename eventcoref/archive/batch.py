@@ -14,13 +14,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from eventcoref.archive.rendering import Format, Rendered
 from eventcoref.document import LANGUAGES, Document
 from eventcoref.errors import EventcorefError, InputError, ModelError
 from eventcoref.formats import ReadOptions, Report, read, read_corpus
 from eventcoref.given import Given
 from eventcoref.learning.bundle import MANIFEST, bundled_folder, find_bundle
 from eventcoref.parallel import ordered_map
-from eventcoref.rendering import Format, Rendered
 from eventcoref.stamps import digest, stamp_of_files
 from eventcoref.version import VERSION
 
