@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import hf_hub_download
-from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub import file_exists, hf_hub_download
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
@@ -71,7 +70,9 @@ def fetch_encoder(name: str, depth: float = 1, revision: str | None = None) -> E
     try:
         _download(name, revision)
         return _load(name, depth, revision=revision)
-    except (OSError, ValueError) as error:
+    except ModelError:
+        raise
+    except Exception as error:  # the hub's client raises those of whichever HTTP library it is built on
         raise ModelError(
             f"the encoder {name} is not a folder, is not in the cache, and cannot be downloaded; "
             "check its name, and connect to the Hugging Face hub for this first run"
@@ -91,10 +92,10 @@ def fetch_same_encoder(source: Source, depth: float) -> Encoder:
 
 def _download(name: str, revision: str | None) -> None:
     """Fetch the weights, which take long enough to need the hub's progress bar."""
-    try:
-        hf_hub_download(name, "model.safetensors", revision=revision)
-    except RemoteEntryNotFoundError:
-        hf_hub_download(name, "pytorch_model.bin", revision=revision)  # SpanBERT has no other
+    # Without a network this question fails at once, where a download would retry aloud.
+    has_safetensors = file_exists(name, "model.safetensors", revision=revision)
+    weights = "model.safetensors" if has_safetensors else "pytorch_model.bin"  # SpanBERT has no other
+    hf_hub_download(name, weights, revision=revision)
 
 
 def _load(name: str, depth: float, **where: Any) -> Encoder:

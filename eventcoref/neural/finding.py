@@ -55,7 +55,7 @@ def read_spans(network: Network, sheets: Sequence[Sheet]) -> SpanStates:
         done += len(batch)
         kept = network.read([segment for segment, _, _ in batch], [needed for _, _, needed in batch])
         best = enumerate(kept.states.readings.argmax(1).tolist())
-        useful = []
+        useful: list[int] = []
         for (_, sheet, needed), places in zip(batch, kept.places, strict=True):
             keeps_all = network.ranks_all_spans(sheet.draft.given.layers)
             for place, (row, reading) in zip(places, best, strict=False):

@@ -59,7 +59,7 @@ def predict(network: Network, jobs: Sequence[Job], layers: Collection[Layer]) ->
         states = read_spans(network, sheets)
         if network.proposes:
             find_mentions(network, sheets, states)
-        blocks = defaultdict(list)
+        blocks: dict[frozenset[Layer], list[_Block]] = defaultdict(list)
         for job, sheet in group:
             # Given labels go in first, so that the heads see them.
             for layer in Layer:
