@@ -29,6 +29,7 @@ Rows = list[tuple[int, list[str]]]  # each line's number and columns; no columns
 def read(source: Source) -> Iterator[Document]:
     name: str | None = None
     rows: Rows = []
+    is_empty = True
     for number, line in enumerate(map(str.strip, source.lines()), 1):
         if begin := _BEGIN.match(line):
             if name is not None:
@@ -39,11 +40,13 @@ def read(source: Source) -> Iterator[Document]:
                 raise source.error("this line lies outside #begin document and #end document", number)
         elif _END.match(line):
             yield _document(name, rows, source)
-            name = None
+            name, is_empty = None, False
         else:
             rows.append((number, line.split("\t") if "\t" in line else line.split()))
     if name is not None:
         raise source.error(f"is cut short: #end document is missing after document {name[:80]}")
+    if is_empty:
+        raise source.error("holds no documents; each needs #begin document and #end document")
 
 
 def by_token(document: Document) -> Document:

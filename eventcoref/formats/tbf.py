@@ -24,6 +24,7 @@ Lines = list[tuple[int, list[str]]]  # each line's number and fields
 def read(source: Source) -> Iterator[Document]:
     name: str | None = None
     lines: Lines = []
+    is_empty = True
     for number, line in enumerate(map(str.strip, source.lines()), 1):
         if line.startswith(BEGIN):
             if name is not None:
@@ -31,13 +32,15 @@ def read(source: Source) -> Iterator[Document]:
             name, lines = line.removeprefix(BEGIN).strip(), []
         elif line.startswith(END) and name is not None:
             yield _document(name, lines, source)
-            name = None
+            name, is_empty = None, False
         elif line and not line.startswith("#"):
             if name is None:
                 raise source.error(f"this line lies outside {BEGIN} and {END}", number)
             lines.append((number, [field.strip() for field in line.split("\t")]))
     if name is not None:
         raise source.error(f"is cut short: {END} is missing after document {name[:80]}")
+    if is_empty:
+        raise source.error(f"holds no documents; even one without events needs {BEGIN} and {END}")
 
 
 def _document(name: str, lines: Lines, source: Source) -> Document:

@@ -2,12 +2,13 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from eventcoref import formats
 from eventcoref.document import MAX_CHARACTERS
 from eventcoref.errors import InputError
+from eventcoref.formats.decoding import decode
 
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
 REFUSED = {
@@ -16,6 +17,10 @@ REFUSED = {
     "deep-source.xml": ("<DOC>" + "<a>" * 300 + "</a>" * 300 + "</DOC>", "nested more than 256 deep"),
     "deep.html": ("<div>" * 300 + "He quit.", "nested more than 256 deep"),
     "deep.json": ('{"text": "", "x": ' + "[" * 220 + "]" * 220 + "}", "nested more than 200 deep"),
+    "just-too-deep.json": ('{"text": "", "x": ' + "[" * 200 + "]" * 200 + "}", "nested more than 200 deep"),
+    "empty.tbf": ("", "holds no documents"),
+    "comments.tbf": ("# a run that failed\n\n", "holds no documents"),
+    "empty.conll": ("\n", "holds no documents"),
     "deeper.json": ("[" * 100_000, "nested more than 200 deep"),
     "long.txt": ("a" * (MAX_CHARACTERS + 1), "over 5,000,000 characters"),
     "cut.xml": ("<a>\n<p>He quit.", "line 2: is not well-formed XML"),
@@ -40,6 +45,20 @@ def test_a_bad_file_gets_one_line(tmp_path, name):
     with pytest.raises(InputError, match=f"{name}.*{cause}") as refusal:
         list(formats.read(save(tmp_path / name, content)))
     assert "\n" not in str(refusal.value)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.text("_，。\u3000\xa0é中“\x1b a\n", max_size=5))
+@example("_\u3000")
+@example("，")
+def test_valid_utf8_is_read_as_such_however_short_or_odd(text):
+    assert decode(text.encode(), "a.txt") == text
+
+
+@pytest.mark.parametrize("number", [2**64, -(2**63) - 1, 10**30 + 1])
+def test_a_long_number_is_not_rounded(tmp_path, number):
+    (document,) = formats.read(save(tmp_path / "a.json", json.dumps({"text": "", "n": number})))
+    assert repr(document.fields["n"]) == str(number)
 
 
 def test_a_missing_file_and_an_empty_folder(tmp_path):
