@@ -185,7 +185,7 @@ def crossval(
 
 def score(key: Labelled, response: Labelled, *, scoring: str = "kbp") -> "Scores":
     """Score the labels of a response against those of a key."""
-    from eventcoref.experiments.evaluation import score_files
+    from eventcoref.experiments.file_scores import score_files
     from eventcoref.scoring import score as score_documents
 
     if isinstance(key, str | os.PathLike) and isinstance(response, str | os.PathLike):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from operator import attrgetter
 from typing import Any, Literal, TypeVar
 
 from eventcoref.summary import Summarizer, Summary
@@ -13,6 +14,8 @@ Kind = Literal["entity", "time", "value"]
 
 LANGUAGES = ("zh", "en")
 MAX_CHARACTERS = 5_000_000
+
+_position = attrgetter("start", "end")
 
 
 class Layer(StrEnum):
@@ -211,10 +214,6 @@ def commonest(labels: Iterable[str | None]) -> str | None:
     if len(set(known)) <= 1:
         return known[0] if known else None
     return Counter(known).most_common(1)[0][0]
-
-
-def _position(mention: Mention | EventMention) -> Span:
-    return mention.start, mention.end
 
 
 def _number(mentions: list[Chained], mention_prefix: str, chain_prefix: str) -> None:

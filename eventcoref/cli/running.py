@@ -152,9 +152,7 @@ class _Account:
                     self.documents += 1
                 else:
                     self.fail(str(outcome))
-            self.report.counts.update(result.report.counts)
-            for remark in result.report.notes:
-                self.report.note(remark)
+            self.report.extend(result.report)
             files_done += result.last
             yield result
             if time.monotonic() > self._quiet_until:

@@ -1,6 +1,5 @@
 """`eventcoref score`: a system's output against a key."""
 
-import gc
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,19 +29,19 @@ def configure(parser: ArgumentParser) -> None:
     )
     results.add_scoring(parser)
     options.add_input(parser)
+    options.add_jobs(parser)
 
 
 def run(args: Namespace) -> int:
     from eventcoref.experiments import score_tables
-    from eventcoref.experiments.evaluation import score_files
+    from eventcoref.experiments.file_scores import score_files
     from eventcoref.formats import Report
     from eventcoref.formats.source import read_text
 
-    gc.set_threshold(1_000_000)  # both corpora stay in memory, so collections would only walk them again
     subtypes = frozenset(read_text(args.subtypes).splitlines()) - {""} if args.subtypes else None
     scoring = replace(results.scoring(args), overlap=args.overlap, subtypes=subtypes)
-    reading, report = options.read_options(args), Report()
-    scores = score_files(args.key, args.response, scoring, options=reading, report=report)
+    reading, report, jobs = options.read_options(args), Report(), options.jobs(args)
+    scores = score_files(args.key, args.response, scoring, options=reading, report=report, jobs=jobs)
     if report:
         say(f"While reading: {report}")
     _name(scores.missing, "of the key had no response, and scored as empty")
@@ -50,7 +49,7 @@ def run(args: Namespace) -> int:
     result = {**scores.as_dict(), "intervals": score_tables.intervals(scores)}
     tables = score_tables.score_tables(scores)
     if args.against:
-        other = score_files(args.key, args.against, scoring, options=reading)
+        other = score_files(args.key, args.against, scoring, options=reading, jobs=jobs)
         _name(other.missing, "of the key had no response from the other system, and scored as empty")
         result["comparison"] = score_tables.comparisons(other, scores)
         tables.append(score_tables.comparison_table(other, scores, result["comparison"]))

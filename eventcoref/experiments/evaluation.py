@@ -1,8 +1,7 @@
-"""Score a system's files, or a trained model, against labelled documents."""
+"""Score a trained model against labelled documents."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from os import PathLike
 from typing import Any
 
 from eventcoref import formats
@@ -90,33 +89,6 @@ def evaluate(
     for step in THRESHOLDS if curve else ():
         result.curve[step] = score(keys, resolve(f"resolving at threshold {step}", step), scoring)
     return result
-
-
-def score_files(
-    key: str | PathLike[str],
-    response: str | PathLike[str],
-    scoring: str | Scoring = "kbp",
-    *,
-    options: formats.ReadOptions | None = None,
-    report: formats.Report | None = None,
-) -> Scores:
-    """Score the labels in one file or folder against those in another, in any formats."""
-    options = replace(options or formats.ReadOptions(), needs_text=False)
-    keys, responses = (_labelled(path, options, report) for path in (key, response))
-    if all(document.fields.get("format") == "conll" for document in (*keys, *responses)):
-        from eventcoref.formats.conll import by_token
-
-        keys, responses = list(map(by_token, keys)), list(map(by_token, responses))
-    return score(keys, responses, scoring)
-
-
-def _labelled(
-    path: str | PathLike[str], options: formats.ReadOptions, report: formats.Report | None
-) -> list[Document]:
-    documents = [doc for file in formats.find_inputs([path]) for doc in formats.read(file, options, report)]
-    if not any(document.layers for document in documents):
-        raise InputError(f"{path}: holds no labels to score; give JSON, APF, CoNLL or TBF files")
-    return documents
 
 
 def _language_of(documents: Sequence[Document]) -> str:

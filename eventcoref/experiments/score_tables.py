@@ -58,7 +58,7 @@ def measured(scores: Scores, names: Sequence[str]) -> list[str]:
 
 
 def score_tables(scores: Scores, baseline: Scores | None = None, seed: int = 0) -> list[Table]:
-    """Coreference, then the components, each beside the baseline if there is one."""
+    """Coreference, then the components, each beside the baseline if there is one, then the attributes."""
     bounds = intervals(scores, seed) if len(scores.ids) > 1 else {}
 
     def row(name: str) -> list[Cell]:
@@ -77,7 +77,15 @@ def score_tables(scores: Scores, baseline: Scores | None = None, seed: int = 0) 
     header = ["", "recall", "precision", "F1", *[INTERVAL] * bool(bounds), *["baseline F1"] * bool(baseline)]
     sections = {"Event coreference": COREFERENCE, "Components": [*COMPONENTS, *scores.attributes]}
     rows = {title: [row(name) for name in measured(scores, names)] for title, names in sections.items()}
-    return [Table(title, header, rows[title]) for title in sections if rows[title]]
+    tables = [*(Table(title, header, rows[title]) for title in sections), _attribute_table(scores)]
+    return [table for table in tables if table.rows]
+
+
+def _attribute_table(scores: Scores) -> Table:
+    header = ["", "accuracy", "macro F1", "majority", "its accuracy", "its macro F1"]
+    rows = [[attribute, *summary] for attribute, summary in scores.attribute_summaries.items()]
+    note = "majority: always answering the key's commonest value, on the same triggers."
+    return Table("Attributes", header, rows, [note])
 
 
 def comparisons(first: Scores, second: Scores) -> dict[str, dict[str, float]]:

@@ -1,6 +1,11 @@
-"""Check a record of our JSON, and turn its labels into a document's mentions."""
+"""Check a record of our JSON, and turn its labels into a document's mentions.
+
+An archive has millions of mentions, so the usual values are tested in line. `optional` and `_span` take the
+rest, and word the errors.
+"""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
 from eventcoref.document import Argument, Document, EventMention, Kind, Layer, Mention, Span
@@ -17,6 +22,8 @@ from eventcoref.formats.records import Record, RecordError
 from eventcoref.formats.report import Report
 
 _TYPE_NAMES = {str: "a string", list: "a list", dict: "an object", float: "a number", bool: "true or false"}
+_STRING_OR_NULL = frozenset({str, type(None)})
+_KINDS = tuple(LISTS)
 
 
 def optional(record: Record, key: str, kind: type) -> Any:
@@ -39,6 +46,7 @@ class LabelReader:
 
     def __init__(self, document: Document, report: Report) -> None:
         self._document = document
+        self._text, self._length = document.text, len(document.text)
         self._report = report
         self._by_id: dict[str, Mention] = {}
         self._by_span: dict[Span, Mention] = {}
@@ -51,72 +59,72 @@ class LabelReader:
             raise RecordError('the spans of "prose" must be in order, and must not overlap')
         names: set[str] = set()
         for kind, key in LISTS.items():
-            for chain, chain_id, item in _members(record, key, names):
-                self._add_mention(item, chain, chain_id, kind)
-        for chain, chain_id, item in _members(record, "events", set()):
-            self._add_event_mention(item, chain, chain_id)
-        document.mentions.sort(key=_position)
+            for chain, chain_id, items in _chains(record, key, names):
+                for item in items:
+                    self._add_mention(item, chain, chain_id, kind)
+        for chain, chain_id, items in _chains(record, "events", set()):
+            for item in items:
+                self._add_event_mention(item, chain, chain_id)
+        has_ties = len(self._by_span) < len(document.mentions)
+        document.mentions.sort(key=_position if has_ties else attrgetter("start", "end"))
         document.event_mentions.sort(key=_position)
         names_of_layers = optional(record, "layers", list)
         document.layers = self._infer_layers(record) if names_of_layers is None else _layers(names_of_layers)
 
     def _add_mention(self, item: Record, chain: Record, chain_id: str, kind: Kind) -> Mention:
-        if item.get("kind", kind) not in tuple(LISTS):
-            raise RecordError(f'"kind" must be one of {", ".join(LISTS)}, not {_shown(item["kind"])}')
-        mention = Mention(
-            **self._shared(item, chain, MENTION_KEYS),
-            kind=item.get("kind", kind),
-            form=optional(item, "form", str),
-            value=optional(item, "value", str),
-            chain=chain_id,
-        )
-        if mention.id and self._by_id.setdefault(mention.id, mention) is not mention:
-            raise RecordError(f"two mentions have the id {_shown(mention.id)}; give each its own")
-        self._by_span.setdefault(mention.span, mention)
+        if (kind := item.get("kind", kind)) not in _KINDS:
+            raise RecordError(f'"kind" must be one of {", ".join(LISTS)}, not {_shown(kind)}')
+        start, end, text, label, subtype, extent, id, fields = self._shared(item, chain, MENTION_KEYS)
+        form = item.get("form")
+        if type(form) not in _STRING_OR_NULL:
+            form = optional(item, "form", str)
+        value = optional(item, "value", str) if "value" in item else None
+        mention = Mention(start, end, text, kind, label, subtype, form, extent, value, id, chain_id, fields)
+        if id and self._by_id.setdefault(id, mention) is not mention:
+            raise RecordError(f"two mentions have the id {_shown(id)}; give each its own")
+        self._by_span.setdefault((start, end), mention)
         self._document.mentions.append(mention)
         return mention
 
     def _add_event_mention(self, item: Record, chain: Record, chain_id: str) -> None:
-        attributes = optional(item, "attributes", dict) or {}
-        reasons = [
-            (optional(r, "feature", str), optional(r, "weight", float)) for r in _objects(item, "reasons")
-        ]
-        if any(None in reason for reason in reasons):
-            raise RecordError('each of "reasons" needs a "feature" and a "weight"')
-        mention = EventMention(
-            **self._shared(item, chain, EVENT_MENTION_KEYS),
-            attributes={name: value for name in attributes if (value := optional(attributes, name, str))},
-            arguments=[self._argument(argument) for argument in _objects(item, "arguments")],
-            pieces=self._spans(item, "pieces") or (),
-            chain=chain_id,
-            antecedent=optional(item, "antecedent", str),
-            link_score=optional(item, "link_score", float),
-            reasons=tuple(reasons),
-        )
+        start, end, text, label, subtype, extent, id, fields = self._shared(item, chain, EVENT_MENTION_KEYS)
+        arguments = list(map(self._argument, _objects(item, "arguments")))
+        mention = EventMention(start, end, text, label, subtype, _attributes(item), arguments)
+        mention.extent, mention.id, mention.chain, mention.fields = extent, id, chain_id, fields
+        if "pieces" in item:
+            mention.pieces = self._spans(item, "pieces") or ()
+        if "reasons" in item:
+            mention.reasons = _reasons(item)
+        mention.antecedent = optional(item, "antecedent", str)
+        mention.link_score = optional(item, "link_score", float)
         self._document.event_mentions.append(mention)
 
-    def _shared(self, item: Record, chain: Record, reserved: frozenset[str]) -> Record:
-        """What entity and event mentions have in common."""
-        start, end = self._span([item.get("start"), item.get("end")], "a mention")
-        text = self._document.text[start:end]
-        if start == end or item.get("text") not in (None, text):
+    def _shared(
+        self, item: Record, chain: Record, reserved: frozenset[str]
+    ) -> tuple[int, int, str, str | None, str | None, Span | None, str, Record | None]:
+        """What entity and event mentions have in common: span, text, type, subtype, extent, id and fields."""
+        start, end = item.get("start"), item.get("end")
+        if not (type(start) is int and type(end) is int and 0 <= start <= end <= self._length):
+            start, end = self._span([start, end], "a mention")
+        text = self._text[start:end]
+        if start == end or item.get("text") not in (text, None):
             raise RecordError(
                 f"the mention at {start}-{end} should read {_shown(item.get('text') or 'something')}, "
                 f"but the text there is {_shown(text)}; offsets count characters, and the end is exclusive"
             )
-        fields = own_fields(item, reserved) if item.keys() - reserved or OWN_FIELDS in item else {}
-        if chain.keys() - CHAIN_KEYS:
-            fields[CHAIN_FIELDS] = {key: value for key, value in chain.items() if key not in CHAIN_KEYS}
-        return {
-            "start": start,
-            "end": end,
-            "text": text,
-            "type": optional(item if "type" in item else chain, "type", str),
-            "subtype": optional(item if "subtype" in item else chain, "subtype", str),
-            "extent": None if item.get("extent") is None else self._span(item["extent"], "an extent"),
-            "id": optional(item, "id", str) or "",
-            "fields": fields or None,
-        }
+        typed, subtyped = item if "type" in item else chain, item if "subtype" in item else chain
+        label, subtype, id = typed.get("type"), subtyped.get("subtype"), item.get("id")
+        if not (type(id) is str and type(label) in _STRING_OR_NULL and type(subtype) in _STRING_OR_NULL):
+            label, subtype = optional(typed, "type", str), optional(subtyped, "subtype", str)
+            id = optional(item, "id", str) or ""
+        if (extent := item.get("extent")) is not None:
+            extent = self._span(extent, "an extent")
+        if reserved.issuperset(item) and OWN_FIELDS not in item and CHAIN_KEYS.issuperset(chain):
+            return start, end, text, label, subtype, extent, id, None
+        fields = own_fields(item, reserved)
+        if of_chain := {key: value for key, value in chain.items() if key not in CHAIN_KEYS}:
+            fields[CHAIN_FIELDS] = of_chain
+        return start, end, text, label, subtype, extent, id, fields or None
 
     def _argument(self, item: Record) -> Argument:
         role, mention_id = optional(item, "role", str) or "Participant", optional(item, "mention", str)
@@ -130,7 +138,7 @@ class LabelReader:
             own = {key: value for key, value in item.items() if key not in ("role", "mention")}
             kind: Kind = "time" if role.lower().startswith("time") else "entity"
             return Argument(role, self._add_mention({**own, "id": mention_id}, {}, "", kind))
-        if item.keys() - ARGUMENT_KEYS:
+        if not ARGUMENT_KEYS.issuperset(item):
             self._report.add("keys of your own on arguments dropped", len(item.keys() - ARGUMENT_KEYS))
         return Argument(role, mention)
 
@@ -139,9 +147,11 @@ class LabelReader:
         return None if spans is None else tuple(self._span(span, f'each span of "{key}"') for span in spans)
 
     def _span(self, value: Any, owner: str) -> Span:
-        length = len(self._document.text)
+        length = self._length
         if type(value) is list and len(value) == 2:
             start, end = value
+            if type(start) is int and type(end) is int and 0 <= start <= end <= length:
+                return start, end
             is_numbers = type(start) in (int, float) and type(end) in (int, float)
             if is_numbers and 0 <= start <= end <= length and start % 1 == end % 1 == 0:  # pandas writes 3.0
                 return int(start), int(end)
@@ -154,7 +164,7 @@ class LabelReader:
         mentions, triggers = self._document.mentions, self._document.event_mentions
         has_entities = any(record.get(key) is not None for key in LISTS.values())
         has_events = record.get("events") is not None
-        items = [item for _, _, item in _members(record, "events", set())]
+        items = [item for _, _, items in _chains(record, "events", set()) for item in items]
         present = {
             Layer.MENTIONS: has_entities or bool(mentions),
             Layer.ENTITY_TYPES: any(m.type for m in mentions) if mentions else has_entities,
@@ -170,15 +180,16 @@ class LabelReader:
         return frozenset(layer for layer, is_present in present.items() if is_present)
 
 
-def _members(record: Record, key: str, taken: set[str]) -> Iterator[tuple[Record, str, Record]]:
-    """Each mention in a list of chains, with its chain and that chain's id. A bare mention stands alone."""
+def _chains(record: Record, key: str, taken: set[str]) -> Iterator[tuple[Record, str, list[Record]]]:
+    """Each chain of a list, with its id and its mentions. A bare mention stands alone."""
     chains = _objects(record, key)
-    stated = {optional(chain, "id", str) for chain in chains}
-    for number, chain in enumerate(chains, 1):
+    ids = [optional(chain, "id", str) or "" for chain in chains]
+    stated = set(ids)
+    for number, (chain, chain_id) in enumerate(zip(chains, ids, strict=True), 1):
         if "mentions" not in chain:
-            yield {}, "", chain
+            yield {}, "", [chain]
             continue
-        items, chain_id = _objects(chain, "mentions"), optional(chain, "id", str) or ""
+        items = _objects(chain, "mentions")
         if chain_id in taken:
             raise RecordError(f'the id {_shown(chain_id)} in "{key}" is used twice; give each chain its own')
         if not chain_id and len(items) > 1:
@@ -187,7 +198,22 @@ def _members(record: Record, key: str, taken: set[str]) -> Iterator[tuple[Record
                 chain_id += "+"
         if chain_id:
             taken.add(chain_id)
-        yield from ((chain, chain_id, item) for item in items)
+        yield chain, chain_id, items
+
+
+def _attributes(item: Record) -> dict[str, str]:
+    stated = optional(item, "attributes", dict) or {}
+    for value in stated.values():
+        if type(value) is not str or not value:
+            return {name: value for name in stated if (value := optional(stated, name, str))}
+    return stated
+
+
+def _reasons(item: Record) -> tuple[tuple[str, float], ...]:
+    reasons = [(optional(r, "feature", str), optional(r, "weight", float)) for r in _objects(item, "reasons")]
+    if any(None in reason for reason in reasons):
+        raise RecordError('each of "reasons" needs a "feature" and a "weight"')
+    return tuple(reasons)
 
 
 def _position(mention: Mention | EventMention) -> tuple[int, int, str]:
@@ -197,9 +223,11 @@ def _position(mention: Mention | EventMention) -> tuple[int, int, str]:
 
 
 def _objects(record: Record, key: str) -> list[Record]:
-    items = optional(record, key, list) or []
-    if not all(type(item) is dict for item in items):
-        raise RecordError(f'"{key}" must be a list of objects')
+    if type(items := record.get(key)) is not list:
+        items = optional(record, key, list) or []
+    for item in items:
+        if type(item) is not dict:
+            raise RecordError(f'"{key}" must be a list of objects')
     return items
 
 

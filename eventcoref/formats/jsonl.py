@@ -3,8 +3,11 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
+
+import orjson
 
 from eventcoref.document import Document
 from eventcoref.errors import InputError
@@ -24,10 +27,13 @@ from eventcoref.formats.source import MAX_BYTES, Source
 
 __all__ = ["arrange", "read"]
 
-MAX_DEPTH = 200  # what is read must be writable, and orjson writes 255 levels
+MAX_DEPTH = 200  # what is read must be writable
+_ORJSON_DEPTH = 255  # the most levels that it writes
 _TOO_DEEP = f"is nested more than {MAX_DEPTH} deep, which is the limit"
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
+_DIGITS_TO_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_LONG_NUMBER = b"0" * 19  # may be over 64 bits, and orjson would round it
 _LABEL_KEYS = (*LISTS.values(), "events")
 
 
@@ -41,7 +47,7 @@ def read(source: Source) -> Iterator[Document]:
 
 def _values(source: Source) -> Iterator[tuple[str, str, Any]]:
     """Each record, with its place for messages and its id if it should have none."""
-    lines = ((number, line) for number, line in enumerate(source.lines(), 1) if not line.isspace())
+    lines = source.numbered_lines()
     first = list(islice(lines, 2))
     if len(first) == 2 and _is_one_a_line(first[0][1].strip(), first[1][1].rstrip()):
         for number, line in chain(first, lines):
@@ -79,6 +85,9 @@ def _joined(lines: Iterator[tuple[int, str]], source: Source) -> str:
 
 def _parse(text: str, line: int, source: Source) -> list[Any]:
     """The values that follow each other in a text. NaN, which Python and pandas write, counts as null."""
+    with suppress(orjson.JSONDecodeError, UnicodeEncodeError):  # orjson is quick, but takes only strict JSON
+        if _LONG_NUMBER not in (data := text.encode()).translate(_DIGITS_TO_ZEROS):
+            return [orjson.loads(data)]
     values, position = [], 0
     try:
         check_encoding(text)
@@ -159,6 +168,12 @@ def _is_ours(key: str, value: Any) -> bool:
 
 def _check_depth(record: Record) -> None:
     level: list[Any] = [record]
+    padded = level
+    for _ in range(_ORJSON_DEPTH - MAX_DEPTH):
+        padded = [padded]
+    with suppress(orjson.JSONEncodeError):  # writing takes a tenth of the time of the walk below
+        orjson.dumps(padded)
+        return
     for _ in range(MAX_DEPTH):
         inner = (value.values() if isinstance(value, dict) else value for value in level)
         level = [value for values in inner for value in values if type(value) in (dict, list)]

@@ -21,6 +21,11 @@ class Report:
         if remark not in self.notes:
             self.notes.append(remark)
 
+    def extend(self, other: "Report") -> None:
+        self.counts.update(other.counts)
+        for remark in other.notes:
+            self.note(remark)
+
     def __bool__(self) -> bool:
         return bool(self.counts or self.notes)
 

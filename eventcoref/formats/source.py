@@ -96,6 +96,10 @@ class Source:
                     )
                 yield line
 
+    def numbered_lines(self) -> Iterator[tuple[int, str]]:
+        """The lines that are not blank, with their numbers."""
+        return ((number, line) for number, line in enumerate(self.lines(), 1) if not line.isspace())
+
     def error(self, cause: str, line: int | None = None) -> InputError:
         """An error that names this file."""
         return InputError(f"{self.name}, line {line}: {cause}" if line else f"{self.name}: {cause}")

@@ -116,11 +116,12 @@ def _mention_counts(
     keys: list[Mention], responses: list[Mention], layers: frozenset[Layer]
 ) -> dict[str, Counts]:
     counts = {}
-    heads = {kind: (_by_head(keys, kind), _by_head(responses, kind)) for kind in MENTION_NAMES}
-    for kind, (expected, found) in heads.items():
+    key_heads, response_heads = _by_head(keys), _by_head(responses)
+    for kind, name in MENTION_NAMES.items():
+        expected, found = key_heads[kind], response_heads[kind]
         if expected or found:
-            counts[MENTION_NAMES[kind]] = _counts(len(expected.keys() & found), len(expected), len(found))
-    expected, found = heads["entity"]
+            counts[name] = _counts(len(expected.keys() & found), len(expected), len(found))
+    expected, found = key_heads["entity"], response_heads["entity"]
     if Layer.ENTITY_TYPES in layers:
         twins = [(key, found[head]) for head, key in expected.items() if head in found]
         typed = [(key, own) for key, own in twins if plain(key.type) == plain(own.type)]
@@ -134,8 +135,12 @@ def _mention_counts(
     return counts
 
 
-def _by_head(mentions: Iterable[Mention], kind: str) -> dict[Hashable, Mention]:
-    return {(mention.start, mention.end): mention for mention in mentions if mention.kind == kind}
+def _by_head(mentions: Iterable[Mention]) -> dict[str, dict[Hashable, Mention]]:
+    """For each kind, its mentions by their heads."""
+    heads: dict[str, dict[Hashable, Mention]] = {kind: {} for kind in MENTION_NAMES}
+    for mention in mentions:
+        heads[mention.kind][mention.start, mention.end] = mention
+    return heads
 
 
 def _entity_chains(mentions: dict[Hashable, Mention]) -> Partition:

@@ -11,6 +11,8 @@ Counts = tuple[float, float, float, float]
 Partition = Mapping[Hashable, Hashable]
 ChainPair = tuple[Hashable, Hashable]
 
+_PAIRS_SOLVED_AT_ONCE = 100  # so few are solved sooner than they are divided into groups
+
 
 class Overlap:
     """How many mentions each key chain shares with each response chain. Every metric follows from that."""
@@ -100,21 +102,23 @@ def best_pairing(similarity: Mapping[ChainPair, float]) -> float:
     """The highest total similarity of any one-to-one pairing of key and response chains."""
     if len({key for key, _ in similarity}) == len(similarity) == len({r for _, r in similarity}):
         return sum(similarity.values())
-    total = 0.0
-    for pairs in _connected(similarity):
-        if len(pairs) <= 2:  # two connected pairs share a chain
-            total += max(map(similarity.__getitem__, pairs))
-            continue
-        from scipy.optimize import linear_sum_assignment
+    if len(similarity) <= _PAIRS_SOLVED_AT_ONCE:
+        return _assignment(similarity)
+    return sum(_assignment({pair: similarity[pair] for pair in pairs}) for pairs in _connected(similarity))
 
-        rows: dict[Hashable, int] = {}
-        columns: dict[Hashable, int] = {}
-        cells = [(rows.setdefault(k, len(rows)), columns.setdefault(r, len(columns))) for k, r in pairs]
-        matrix = np.zeros((len(rows), len(columns)))
-        for cell, pair in zip(cells, pairs, strict=True):
-            matrix[cell] = similarity[pair]
-        total += float(matrix[linear_sum_assignment(matrix, maximize=True)].sum())
-    return total
+
+def _assignment(similarity: Mapping[ChainPair, float]) -> float:
+    if len(similarity) == 1:
+        return sum(similarity.values())
+    from scipy.optimize import linear_sum_assignment
+
+    rows: dict[Hashable, int] = {}
+    columns: dict[Hashable, int] = {}
+    row_of = [rows.setdefault(key, len(rows)) for key, _ in similarity]
+    column_of = [columns.setdefault(response, len(columns)) for _, response in similarity]
+    matrix = np.zeros((len(rows), len(columns)))
+    matrix[row_of, column_of] = list(similarity.values())
+    return sum(matrix[linear_sum_assignment(matrix, maximize=True)].tolist())
 
 
 def _connected(pairs: Mapping[ChainPair, float]) -> Iterator[list[ChainPair]]:

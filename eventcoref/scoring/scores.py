@@ -40,6 +40,16 @@ class Measure(NamedTuple):
     f1: float
 
 
+class AttributeSummary(NamedTuple):
+    """An attribute in percent, and what always answering the key's commonest value would score."""
+
+    accuracy: float
+    macro_f1: float  # the mean F1 of the values that the key has
+    majority_value: str
+    majority_accuracy: float
+    majority_macro_f1: float
+
+
 @dataclass(frozen=True, eq=False)
 class Scores:
     """`scores["muc"].f1` is in percent, and `"role" in scores` says whether roles were measured."""
@@ -61,6 +71,16 @@ class Scores:
                     counts[name] = np.zeros((len(ids), 4))
                 counts[name][index] = values
         return cls(scoring, ids, counts, **unpaired)
+
+    @classmethod
+    def join(cls, parts: Sequence["Scores"]) -> Self:
+        """The scores of all the documents of some parts, which were scored alike and fully paired."""
+        names = dict.fromkeys(name for part in parts for name in part.counts)
+        counts = {
+            name: np.vstack([part.counts.get(name, np.zeros((len(part.ids), 4))) for part in parts])
+            for name in names
+        }
+        return cls(parts[0].scoring, [id for part in parts for id in part.ids], counts)
 
     def __contains__(self, name: str) -> bool:
         return all(part in self.counts for part in _columns(name))
@@ -93,6 +113,27 @@ class Scores:
     def attributes(self) -> list[str]:
         """The names of the attributes' measures, each before its values': `attribute:tense=Future`."""
         return sorted(name for name in self.counts if name.startswith("attribute:"))
+
+    @property
+    def attribute_summaries(self) -> dict[str, AttributeSummary]:
+        """For each attribute that the key has on the triggers that were found."""
+        sizes: dict[str, dict[str, float]] = {}
+        for name in self.attributes:
+            attribute, _, value = name.removeprefix("attribute:").partition("=")
+            if value and self.totals[name][1]:
+                sizes.setdefault(attribute, {})[value] = float(self.totals[name][1])
+        summaries = {}
+        for attribute, values in sizes.items():
+            majority = max(values, key=values.__getitem__)
+            share = 100 * values[majority] / sum(values.values())
+            summaries[attribute] = AttributeSummary(
+                self[f"attribute:{attribute}"].recall,
+                sum(self[f"attribute:{attribute}={value}"].f1 for value in values) / len(values),
+                majority,
+                share,
+                float(_harmonic_mean(100, share)) / len(values),
+            )
+        return summaries
 
     def weighted(self, name: str, weights: np.ndarray) -> np.ndarray:
         """The F1 for each row of `weights`, which says how many times each document counts."""
@@ -129,6 +170,8 @@ class Scores:
                 }
             else:
                 attributes[attribute] = {**self[name]._asdict(), "values": {}}
+        for attribute, summary in self.attribute_summaries.items():
+            attributes[attribute] |= summary._asdict()
         return {
             **{name: measure(name) for name in (*METRICS, "trigger", "mentions", "singletons")},
             "conll": f1("conll"),

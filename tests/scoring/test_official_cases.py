@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from eventcoref.experiments.evaluation import score_files
+from eventcoref.experiments.file_scores import score_files
 from eventcoref.scoring import Scoring
 
 NAMES = {"bcub": "b3", "blanc_coref_links": "blanc_within", "blanc_noncoref_links": "blanc_across"}

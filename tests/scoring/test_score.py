@@ -6,6 +6,7 @@ from scipy.stats import ttest_rel
 
 from eventcoref.document import Layer
 from eventcoref.errors import InputError, UsageError
+from eventcoref.experiments.score_tables import score_tables
 from eventcoref.scoring import Scoring, compare, interval, paired_t_test, score
 
 KEY = (
@@ -55,6 +56,19 @@ def test_the_json_has_the_promised_shape():
     assert result["conll"] == result["avg_f"] == 100
     assert "match:span+subtype|singletons:kept" in result["signature"]
     assert result["attributes"]["polarity"]["values"]["Negative"]["count"] == 1
+
+
+def test_an_attribute_has_a_macro_f1_beside_the_majority_baselines():
+    def tensed(*tenses):
+        return marked(" ".join(f"[x|{n} Die tense={tense}]" for n, tense in zip("ABCD", tenses, strict=True)))
+
+    scores = score([tensed("Past", "Past", "Past", "Future")], [tensed("Past", "Past", "Future", "Future")])
+    tense = scores.as_dict()["attributes"]["tense"]
+    assert (tense["accuracy"], tense["majority_value"], tense["majority_accuracy"]) == (75, "Past", 75)
+    assert tense["macro_f1"] == pytest.approx((80 + 200 / 3) / 2)
+    assert tense["majority_macro_f1"] == pytest.approx((600 / 7 + 0) / 2)
+    shown = {row[0]: row[1:] for row in score_tables(scores)[-1].texts()}
+    assert shown["tense"] == ["75.0", "73.3", "Past", "75.0", "42.9"]
 
 
 def test_chen_ng_ignores_subtypes_and_singletons():
