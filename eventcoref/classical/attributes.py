@@ -1,22 +1,17 @@
 """Component 2: one SVM for each attribute, such as polarity, modality, genericity and tense."""
 
-from collections import Counter
-from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from eventcoref.classical.batch import Batch, Lesson
-from eventcoref.classical.component import Component, Examples, Trial
-from eventcoref.classical.tables import Array, Rows, Table
+from eventcoref.classical.component import Component, Examples
+from eventcoref.classical.tables import Rows, Table
 from eventcoref.classical.timestamps import is_time, when_of
 from eventcoref.document import Layer, Mention
 from eventcoref.learning.features import Column, Templates, encode, encode_bags
-from eventcoref.learning.linear import Arrays, Scores
 from eventcoref.resolver import Decoding
-
-_BIASES = sorted(np.linspace(-0.5, 1.5, 21).round(1), key=abs)
 
 
 class AttributeTable(Table):
@@ -95,28 +90,11 @@ class AttributeFinder(Component):
             examples[name] = found.where(np.array(labels, dtype=str) != "")
         return examples
 
-    def tune(self, trials: Sequence[Trial]) -> Arrays:
-        """Raise each rare value's score by as much as serves its F1 best."""
-        tuned = {}
-        for name, model in self.svms.items() if self.settings["tune_threshold"] else ():
-            usable = [trial for trial in trials if name in trial.examples and name in trial.component.svms]
-            truth = np.array([label for trial in usable for label in trial.examples[name].labels], dtype=str)
-            if not len(truth):
-                continue
-            scores = np.concatenate([_aligned_scores(trial, name, model.labels) for trial in usable])
-            biases = np.zeros(len(model.labels), np.float32)
-            for label, _ in Counter(truth.tolist()).most_common()[1:]:
-                if label in model.labels:
-                    column = model.labels.index(label)
-                    biases[column] = _best_bias(scores + biases, column, truth == label)
-            tuned |= {f"{name}/{label}": bias for label, bias in zip(model.labels, biases, strict=True)}
-        return tuned
-
     def predict(self, batch: Batch, decoding: Decoding) -> None:
         table = AttributeTable(batch)
         for name, model in self.svms.items():
             scores = model.scores(self._templates(name).blocks(table.column))
-            scores += [self.tuned.get(f"{name}/{label}", 0) for label in model.labels]
+            batch.attribute_scores[name] = model.labels, scores
             for mention, best in zip(batch.triggers.items, scores.argmax(axis=1).tolist(), strict=True):
                 mention.attributes[name] = model.labels[best]
         batch.settle(Layer.ATTRIBUTES)
@@ -133,20 +111,3 @@ class AttributeFinder(Component):
         shared, own = self.settings["templates"], self.settings["own"]
         lists = {**own, "": [template for templates in own.values() for template in templates]}
         return {name: Templates(dict.fromkeys([*shared, *templates])) for name, templates in lists.items()}
-
-
-def _aligned_scores(trial: Trial, name: str, labels: list[str]) -> Scores:
-    """A fold's model may not have met every label."""
-    model = trial.component.svms[name]
-    scores = np.pad(model.scores([trial.examples[name].keys]), ((0, 0), (0, 1)), constant_values=-np.inf)
-    return scores[:, [model.labels.index(label) if label in model.labels else -1 for label in labels]]
-
-
-def _best_bias(scores: Scores, column: int, wanted: Array) -> float:
-    lead = scores[:, column] - np.delete(scores, column, axis=1).max(axis=1)
-
-    def f1(bias: float) -> float:
-        chosen = lead + bias > 0
-        return (chosen & wanted).sum() / (chosen.sum() + wanted.sum())
-
-    return max(_BIASES, key=f1)

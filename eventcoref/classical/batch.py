@@ -51,6 +51,7 @@ class Batch:
         self.ends = np.concatenate([found.ends for found in analyses]) + self.first_characters[self.owners]
         self.words, self.lemmas = self.gather("words"), self.gather("lemmas")
         self.tags, self.parts = self.gather("tags"), self.gather("parts")
+        self.attribute_scores: dict[str, tuple[list[str], Array]] = {}  # labels, and a row a trigger
         self._spelling = lexicons.columns(self.words)
         self._columns: dict[str, Array] = {}
         self._marks: dict[str, Array] = {}

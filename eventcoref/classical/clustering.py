@@ -16,7 +16,10 @@ def closest_first(candidates: Candidates, chains: list[int], threshold: float) -
 
 
 def best_chain(candidates: Candidates, chains: list[int], threshold: float) -> int | None:
-    """The best candidate of the chain that fits best as a whole, so that one link cannot outvote the rest."""
+    """The best candidate of the chain that fits best as a whole, so that one link cannot outvote the rest.
+
+    A chain is ruled out by any one member whose probability is 0.
+    """
     members: dict[int, list[tuple[float, int]]] = {}
     for position, (earlier, chance) in enumerate(candidates):
         members.setdefault(chains[earlier], []).append((chance, -position))
@@ -25,7 +28,7 @@ def best_chain(candidates: Candidates, chains: list[int], threshold: float) -> i
         best, position = max(links)
         mean = sum(chance for chance, _ in links) / len(links)
         fit = _BEST_LINK_SHARE * best + (1 - _BEST_LINK_SHARE) * mean
-        if fit > threshold:
+        if fit > threshold and min(links)[0] > 0:
             chosen, threshold = -position, fit
     return chosen
 

@@ -1,7 +1,7 @@
 """What every stage of the pipeline has in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
@@ -58,6 +58,11 @@ class Component(ABC):
     svms: dict[str, LinearModel] = field(default_factory=dict)
     crfs: dict[str, Crf] = field(default_factory=dict)
     tuned: Arrays = field(default_factory=dict)  # chosen on held-out predictions
+
+    @classmethod
+    def applies(cls, layers: Collection[str], features: FeatureSet) -> bool:
+        """Whether a model of these layers has this component."""
+        return cls.adds[0] in layers
 
     def tabulate(self, lessons: Sequence[Lesson]) -> Arrays:
         """Count the tables that features read."""

@@ -30,10 +30,11 @@ def load_feature_set(training: Training) -> FeatureSet:
     groups = sections["chains"]["groups"]
     if unknown := sorted(training.without - groups.keys()):
         raise UsageError(f"{unknown[0]!r} is not a group of features; choose from {', '.join(groups)}")
-    kept = [templates for group, templates in groups.items() if group not in training.without]
-    if not kept:
+    for group in training.without:
+        del groups[group]
+    if not groups:
         raise UsageError("every group of features is left out; keep at least one")
-    sections["chains"]["templates"] = [template for templates in kept for template in templates]
+    sections["chains"]["templates"] = [template for templates in groups.values() for template in templates]
     return sections
 
 

@@ -1,8 +1,9 @@
 """The mention-pair SVM, and the clustering that turns its scores into chains."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from eventcoref.classical.batch import Batch, Lesson
 from eventcoref.classical.clustering import CLUSTERINGS
 from eventcoref.classical.component import Component, Examples, Trial
+from eventcoref.classical.contradictions import clashes, learn_contradictions
 from eventcoref.classical.pairs import PairTable, candidate_pairs
 from eventcoref.classical.profiles import Pair
 from eventcoref.classical.tables import Array
@@ -19,7 +21,8 @@ from eventcoref.learning.linear import Arrays
 from eventcoref.resolver import Decoding
 
 _COREFERENT, _DISTINCT = "yes", "no"
-_CUTS = (0.0, -0.08, 0.08, -0.16, 0.16, -0.24, -0.32, -0.4)  # SVM scores; a tie goes to the earlier
+_CUTS = (0.0, -0.1, 0.1, -0.2, -0.3, -0.4, -0.55, -0.7)  # SVM scores; a tie goes to the earlier
+_LIKELY = -0.2
 _PAIRS_AT_ONCE = 4096
 
 
@@ -50,24 +53,46 @@ class EventLinker(Component):
             scored.append((trial.lesson, pairs, trial.component.margins(trial.lesson, pairs), answers, real))
         margins, answers, real = (np.concatenate([entry[part] for entry in scored]) for part in (2, 3, 4))
         found = _platt(margins, answers)
+        differences = [clashes(pair, self._groups) for entry in scored for pair in entry[1]]
+        barred = learn_contradictions(
+            zip(differences, answers.tolist(), (margins > _LIKELY).tolist(), strict=True)
+        )
+        chances = [self._chances(pairs, own, found, set(barred)) for _, pairs, own, *_ in scored]
 
         def quality(cut: float) -> float:
-            for lesson, pairs, own, *_ in scored:
-                self._link(lesson, pairs, _chances(own, found), float(_chances(np.array(cut), found)))
+            for (lesson, pairs, *_), own in zip(scored, chances, strict=True):
+                self._link(lesson, pairs, own, float(_sigmoid(np.array(cut), found)))
             return _average_f([lesson for lesson, *_ in scored])
 
-        cut = max(_CUTS, key=quality) if self.settings["tune_threshold"] else 0.0
-        return {"found": found, "given": _platt(margins[real], answers[real]), "cut": np.array(cut)}
+        return {
+            "found": found,
+            "given": _platt(margins[real], answers[real]),
+            "cut": np.array(max(_CUTS, key=quality) if self.settings["tune_threshold"] else 0.0),
+            "contradictions": np.array(barred, dtype=str),
+        }
 
     def predict(self, batch: Batch, decoding: Decoding) -> None:
         pairs, scale = self._pairs(batch), self.tuned["given" if batch.is_given(Layer.TRIGGERS) else "found"]
-        threshold = (
-            float(_chances(self.tuned["cut"], scale)) if decoding.threshold is None else decoding.threshold
-        )
-        links = self._link(batch, pairs, _chances(self.margins(batch, pairs), scale), threshold)
+        usual = float(_sigmoid(self.tuned["cut"], scale))
+        chances = self._chances(pairs, self.margins(batch, pairs), scale, self._contradictions)
+        links = self._link(batch, pairs, chances, usual if decoding.threshold is None else decoding.threshold)
         if decoding.explain and links and "pairs" in self.svms:
             self._explain(batch, links)
         batch.settle(Layer.CHAINS)
+
+    def _chances(self, pairs: list[Pair], margins: Array, scale: Array, contradictions: set[str]) -> Array:
+        groups = self._groups
+        allowed = [contradictions.isdisjoint(clashes(pair, groups)) for pair in pairs]
+        return _sigmoid(margins, scale) * allowed
+
+    @property
+    def _groups(self) -> Container[str]:
+        """The groups of features whose clashes can bar a link."""
+        return self.settings["groups"] if self.settings["contradictions"] else ()
+
+    @cached_property
+    def _contradictions(self) -> set[str]:
+        return set(self.tuned["contradictions"].tolist())
 
     def margins(self, batch: Batch, pairs: list[Pair]) -> Array:
         model = self.svms.get("pairs")
@@ -142,7 +167,7 @@ def _platt(margins: Array, answers: Array) -> Array:
     return np.array([max(fitted.coef_[0, 0], 0.1), fitted.intercept_[0]]).round(3)
 
 
-def _chances(margins: Array, scale: Array) -> Array:
+def _sigmoid(margins: Array, scale: Array) -> Array:
     return 0.5 + 0.5 * np.tanh((margins.astype(np.float64) * scale[0] + scale[1]) / 2)
 
 

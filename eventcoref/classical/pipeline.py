@@ -8,6 +8,7 @@ from eventcoref.classical.entity_chains import EntityLinker
 from eventcoref.classical.entity_types import EntityTyper
 from eventcoref.classical.linker import EventLinker
 from eventcoref.classical.mentions import MentionFinder
+from eventcoref.classical.shared_attributes import AttributeSharer
 from eventcoref.classical.triggers import TriggerFinder
 from eventcoref.resolver import Decoding
 
@@ -22,6 +23,7 @@ COMPONENTS: tuple[type[Component], ...] = (
     ArgumentFinder,
     AttributeFinder,
     EventLinker,
+    AttributeSharer,
 )
 
 

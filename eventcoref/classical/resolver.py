@@ -45,7 +45,7 @@ class ClassicalResolver(Resolver):
         manifest = Manifest(
             backend="classical",
             language=training.language,
-            layers=[layer for component in components for layer in component.adds if layer in present],
+            layers=[layer for layer in Layer if layer in present],
             labels={name: labels for component in components for name, labels in component.labels().items()},
             settings={
                 "features": training.features,
@@ -75,7 +75,7 @@ class ClassicalResolver(Resolver):
         lexicons = Lexicons(folder / _LEXICONS, manifest.language)
         components = []
         for kind in COMPONENTS:
-            if kind.adds[0] in manifest.layers:
+            if kind.applies(manifest.layers, features):
                 with np.load(folder / f"{kind.name}.npz") as arrays:
                     components.append(kind.from_arrays(dict(arrays), features, lexicons))
         return cls(manifest, analyzer, components)

@@ -131,7 +131,7 @@ class Sieves:
             latest[mention.head] = mention
 
     def _definite_nouns(self) -> None:
-        """Say that "the city" or 该公司 is a recent entity of its subtype. For people that is mostly wrong."""
+        """Say that "the city" or 该公司 is a recent entity of its subtype. It fails for people."""
         for position, mention in enumerate(self._mentions):
             if mention not in self._definite or mention in self._linked or mention.type == "PER":
                 continue

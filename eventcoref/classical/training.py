@@ -57,7 +57,7 @@ class Trainer:
     def train(self, train: Sequence[Document], dev: Sequence[Document]) -> list[Component]:
         """The components for the layers that the documents have. `dev` only helps to choose thresholds."""
         present = frozenset().union(*(document.layers for document in train))
-        kinds = [kind for kind in COMPONENTS if kind.adds[0] in present]
+        kinds = [kind for kind in COMPONENTS if kind.applies(present, self._features)]
         self._workspace.progress("analysing the text", 0, 1)
         parts = assign_parts(train, min(_PARTS, len(train)), self._training.seed)
         groups = [
