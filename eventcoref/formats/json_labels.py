@@ -24,6 +24,7 @@ from eventcoref.formats.report import Report
 _TYPE_NAMES = {str: "a string", list: "a list", dict: "an object", float: "a number", bool: "true or false"}
 _STRING_OR_NULL = frozenset({str, type(None)})
 _KINDS = tuple(LISTS)
+_SPAN = attrgetter("start", "end")
 
 
 def optional(record: Record, key: str, kind: type) -> Any:
@@ -65,9 +66,7 @@ class LabelReader:
         for chain, chain_id, items in _chains(record, "events", set()):
             for item in items:
                 self._add_event_mention(item, chain, chain_id)
-        has_ties = len(self._by_span) < len(document.mentions)
-        document.mentions.sort(key=_position if has_ties else attrgetter("start", "end"))
-        document.event_mentions.sort(key=_position)
+        put_in_order(document)
         names_of_layers = optional(record, "layers", list)
         document.layers = self._infer_layers(record) if names_of_layers is None else _layers(names_of_layers)
 
@@ -214,6 +213,13 @@ def _reasons(item: Record) -> tuple[tuple[str, float], ...]:
     if any(None in reason for reason in reasons):
         raise RecordError('each of "reasons" needs a "feature" and a "weight"')
     return tuple(reasons)
+
+
+def put_in_order(document: Document) -> None:
+    """Sort the mentions as they were before they were grouped by chain."""
+    for mentions in (document.mentions, document.event_mentions):
+        has_ties = len(set(map(_SPAN, mentions))) < len(mentions)
+        mentions.sort(key=_position if has_ties else _SPAN)
 
 
 def _position(mention: Mention | EventMention) -> tuple[int, int, str]:

@@ -7,13 +7,14 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
-import orjson
+import msgspec
 
 from eventcoref.document import Document
 from eventcoref.errors import InputError
 from eventcoref.formats.ace_layout import arrange
 from eventcoref.formats.json_keys import DOCUMENT_KEYS, LISTS, VERSION, VERSION_KEY
 from eventcoref.formats.json_labels import LabelReader, optional, own_fields
+from eventcoref.formats.json_usual import UsualLine
 from eventcoref.formats.records import (
     SURROGATE,
     TEXT_NAMES,
@@ -27,36 +28,35 @@ from eventcoref.formats.source import MAX_BYTES, Source
 
 __all__ = ["arrange", "read"]
 
-MAX_DEPTH = 200  # what is read must be writable
-_ORJSON_DEPTH = 255  # the most levels that it writes
+MAX_DEPTH = 200  # what is read must be writable, and orjson writes 255 levels
 _TOO_DEEP = f"is nested more than {MAX_DEPTH} deep, which is the limit"
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
-_DIGITS_TO_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
-_LONG_NUMBER = b"0" * 19  # may be over 64 bits, and orjson would round it
+_UNUSUAL = (msgspec.DecodeError, ValueError, RecursionError, RecordError)
 _LABEL_KEYS = (*LISTS.values(), "events")
 
 
 def read(source: Source) -> Iterator[Document]:
     for place, default_id, value in _values(source):
         try:
-            yield _document(value, source, default_id)
+            yield value if isinstance(value, Document) else _document(value, source, default_id)
         except RecordError as error:
             source.reject(InputError(f"{source.name}{place}: {error}"))
 
 
 def _values(source: Source) -> Iterator[tuple[str, str, Any]]:
-    """Each record, with its place for messages and its id if it should have none."""
+    """Each record or ready document, with its place for messages and its id if it should have none."""
     lines = source.numbered_lines()
     first = list(islice(lines, 2))
     if len(first) == 2 and _is_one_a_line(first[0][1].strip(), first[1][1].rstrip()):
         for number, line in chain(first, lines):
+            default_id = f"{source.stem}-{number}"
             try:
-                values = _parse(line.rstrip(), number, source)
+                values = _usual(line, source, default_id) or _parse(line.rstrip(), number, source)
             except InputError as error:
                 source.reject(error)
             else:
-                yield from ((f", line {number}", f"{source.stem}-{number}", value) for value in values)
+                yield from ((f", line {number}", default_id, value) for value in values)
         return
     values = _parse(_joined(chain(first, lines), source), 1, source)
     if len(values) == 1 and (listed := _listed(values[0], source)) is not None:
@@ -65,6 +65,17 @@ def _values(source: Source) -> Iterator[tuple[str, str, Any]]:
         yield "", source.stem, values[0]
         return
     yield from ((f", item {n}", f"{source.stem}-{n}", value) for n, value in enumerate(values, 1))
+
+
+def _usual(line: str, source: Source, default_id: str) -> list[Document]:
+    """The document on a line that is just as eventcoref writes it, and none for any other line."""
+    try:
+        usual = UsualLine(line)
+        document = _document(usual.record, source, default_id)
+        usual.add_labels(document)
+    except _UNUSUAL:
+        return []
+    return [document]
 
 
 def _is_one_a_line(first: str, second: str) -> bool:
@@ -85,9 +96,8 @@ def _joined(lines: Iterator[tuple[int, str]], source: Source) -> str:
 
 def _parse(text: str, line: int, source: Source) -> list[Any]:
     """The values that follow each other in a text. NaN, which Python and pandas write, counts as null."""
-    with suppress(orjson.JSONDecodeError, UnicodeEncodeError):  # orjson is quick, but takes only strict JSON
-        if _LONG_NUMBER not in (data := text.encode()).translate(_DIGITS_TO_ZEROS):
-            return [orjson.loads(data)]
+    with suppress(*_UNUSUAL):  # msgspec is quick, but takes only one value of strict JSON
+        return [msgspec.json.decode(text)]
     values, position = [], 0
     try:
         check_encoding(text)
@@ -168,12 +178,6 @@ def _is_ours(key: str, value: Any) -> bool:
 
 def _check_depth(record: Record) -> None:
     level: list[Any] = [record]
-    padded = level
-    for _ in range(_ORJSON_DEPTH - MAX_DEPTH):
-        padded = [padded]
-    with suppress(orjson.JSONEncodeError):  # writing takes a tenth of the time of the walk below
-        orjson.dumps(padded)
-        return
     for _ in range(MAX_DEPTH):
         inner = (value.values() if isinstance(value, dict) else value for value in level)
         level = [value for values in inner for value in values if type(value) in (dict, list)]
