@@ -55,7 +55,49 @@ class Decoding:
             raise UsageError(f"the threshold is a probability from 0 to 1, not {self.threshold}")
 
 
-class Resolver(ABC):
+class BaseResolver(ABC):
+    """How texts are handed over, whether to one model or to one for each language."""
+
+    def __call__(
+        self,
+        text: str | Document,
+        *,
+        given: str | Iterable[str] | Given | None = None,
+        threshold: float | None = None,
+        explain: bool = False,
+    ) -> Document:
+        """Resolve one text or document. See `pipe`."""
+        return next(self.pipe([text], given=given, threshold=threshold, explain=explain))
+
+    def pipe(
+        self,
+        texts: Iterable[str | Document],
+        *,
+        given: str | Iterable[str] | Given | None = None,
+        threshold: float | None = None,
+        explain: bool = False,
+    ) -> Iterator[Document]:
+        """Resolve texts lazily and in order, leaving the input documents as they are.
+
+        `given` names the layers to take from the input, whose labels are otherwise ignored. `threshold`
+        is the probability that a link needs. `explain` records why each link was made.
+        """
+        layers, decoding = Given.parse(given), Decoding(threshold=threshold, explain=explain)
+        for batch in batches(texts):
+            yield from self.resolve_batch([self.admit(document) for document in batch], layers, decoding)
+
+    @abstractmethod
+    def admit(self, document: Document) -> Document:
+        """The document with its language filled in, unless it cannot be resolved."""
+
+    @abstractmethod
+    def resolve_batch(
+        self, documents: list[Document], given: Given, decoding: Decoding
+    ) -> Iterator[Document]:
+        """Resolve admitted documents together, and yield them in order."""
+
+
+class Resolver(BaseResolver):
     """A trained model: call it on one text, or `pipe` many through it."""
 
     manifest: Manifest
@@ -84,35 +126,12 @@ class Resolver(ABC):
     def language(self) -> str:
         return self.manifest.language
 
-    def __call__(
-        self,
-        text: str | Document,
-        *,
-        given: str | Iterable[str] | Given | None = None,
-        threshold: float | None = None,
-        explain: bool = False,
-    ) -> Document:
-        """Resolve one text or document. See `pipe`."""
-        return next(self.pipe([text], given=given, threshold=threshold, explain=explain))
-
-    def pipe(
-        self,
-        texts: Iterable[str | Document],
-        *,
-        given: str | Iterable[str] | Given | None = None,
-        threshold: float | None = None,
-        explain: bool = False,
+    def resolve_batch(
+        self, documents: list[Document], given: Given, decoding: Decoding
     ) -> Iterator[Document]:
-        """Resolve texts lazily and in order, leaving the input documents as they are.
-
-        `given` names the layers to take from the input, whose labels are otherwise ignored. `threshold`
-        is the probability that a link needs. `explain` records why each link was made.
-        """
-        layers, decoding = Given.parse(given), Decoding(threshold=threshold, explain=explain)
-        for batch in batches(texts):
-            drafts = [Draft(self.admit(document), layers) for document in batch]
-            self.complete(drafts, decoding)
-            yield from (draft.finish() for draft in drafts)
+        drafts = [Draft(document, given) for document in documents]
+        self.complete(drafts, decoding)
+        return (draft.finish() for draft in drafts)
 
     def admit(self, document: Document) -> Document:
         """Refuse a document that is too long or in another language. A stated language is believed."""

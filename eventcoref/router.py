@@ -1,7 +1,7 @@
 """Resolve texts of both languages, each with the bundled model for its own."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from eventcoref.backends import load_model
@@ -9,55 +9,29 @@ from eventcoref.document import Document
 from eventcoref.errors import LanguageError
 from eventcoref.given import Given
 from eventcoref.language.detection import NAMES, detect_language
-from eventcoref.resolver import Resolver, batches
+from eventcoref.resolver import BaseResolver, Decoding, Resolver
 
 _LETTERS = {"zh": re.compile("[\u3400-\u9fff]"), "en": re.compile("[A-Za-zＡ-Ｚａ-ｚ]")}
 _SAMPLE = 5000
 _CLEAR_MAJORITY = 20
 
 
-class Router:
+class Router(BaseResolver):
     """Is called and piped as a `Resolver` is. A model is loaded when its language first comes up."""
 
     def __init__(self) -> None:
         self._models: dict[str, Resolver] = {}
 
-    def __call__(
-        self,
-        text: str | Document,
-        *,
-        given: str | Iterable[str] | Given | None = None,
-        threshold: float | None = None,
-        explain: bool = False,
-    ) -> Document:
-        """Resolve one text or document."""
-        return next(self.pipe([text], given=given, threshold=threshold, explain=explain))
-
-    def pipe(
-        self,
-        texts: Iterable[str | Document],
-        *,
-        given: str | Iterable[str] | Given | None = None,
-        threshold: float | None = None,
-        explain: bool = False,
+    def resolve_batch(
+        self, documents: list[Document], given: Given, decoding: Decoding
     ) -> Iterator[Document]:
-        """Resolve texts lazily and in order. The settings are those of `Resolver.pipe`."""
-        layers = Given.parse(given)
-        for batch in batches(texts):
-            admitted = [self.admit(document) for document in batch]
-            results = {
-                language: model.pipe(
-                    [document for document in admitted if document.language == language],
-                    given=layers,
-                    threshold=threshold,
-                    explain=explain,
-                )
-                for language, model in self._models.items()
-            }
-            yield from (next(results[str(document.language)]) for document in admitted)
+        results = {}
+        for language, model in self._models.items():
+            if own := [document for document in documents if document.language == language]:
+                results[language] = model.resolve_batch(own, given, decoding)
+        return (next(results[str(document.language)]) for document in documents)
 
     def admit(self, document: Document) -> Document:
-        """The document with its language filled in, unless no model can read it."""
         language = detect_language(document)
         if language not in self._models:
             self._models[language] = load_model(language)

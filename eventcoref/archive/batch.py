@@ -25,8 +25,7 @@ from eventcoref.stamps import digest, stamp_of_files
 from eventcoref.version import VERSION
 
 if TYPE_CHECKING:
-    from eventcoref.resolver import Resolver
-    from eventcoref.router import Router
+    from eventcoref.resolver import BaseResolver
 
 TASK_BYTES = 80_000  # of UTF-8, which costs about the same time a byte in either language
 RECORD_BYTES = 200  # what a record costs besides its text
@@ -217,7 +216,7 @@ def _resolve(job: Job, documents: list[Document]) -> Iterable[Document]:
 
 
 @lru_cache(maxsize=2)
-def _resolver(model: str | None, stamp: str) -> "Resolver | Router":
+def _resolver(model: str | None, stamp: str) -> "BaseResolver":
     """Load a model once in each process."""
     # Resolving makes many short-lived objects and hardly a cycle; collecting as usual takes 6% of the time.
     gc.set_threshold(100_000)

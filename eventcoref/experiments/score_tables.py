@@ -83,7 +83,9 @@ def score_tables(scores: Scores, baseline: Scores | None = None, seed: int = 0) 
 
 def _attribute_table(scores: Scores) -> Table:
     header = ["", "accuracy", "macro F1", "majority", "its accuracy", "its macro F1"]
-    rows = [[attribute, *summary] for attribute, summary in scores.attribute_summaries.items()]
+    rows: list[list[Cell]] = [
+        [attribute, *summary] for attribute, summary in scores.attribute_summaries.items()
+    ]
     note = "majority: always answering the key's commonest value, on the same triggers."
     return Table("Attributes", header, rows, [note])
 
