@@ -1,12 +1,11 @@
 """Component 3: an SVM gives each mention in a trigger's sentence a role, or none."""
 
-from functools import cached_property
-
 import numpy as np
 
 from eventcoref.classical import syntax
 from eventcoref.classical.batch import Batch, Lesson
 from eventcoref.classical.component import Examples
+from eventcoref.classical.lazy import lazy
 from eventcoref.classical.mention_tables import ranges
 from eventcoref.classical.selector import NONE, Selector
 from eventcoref.classical.tables import NOWHERE, Array, Indices, Rows, Table, Tokens, distance_bucket
@@ -27,8 +26,8 @@ class ArgumentPairs(Table):
         readable = readable[np.argsort(mentions.starts[readable], kind="stable")]
         sentences = batch.column("sentence")[mentions.first[readable]]
         middle = mentions.starts[readable].searchsorted(triggers.starts)
-        left = np.maximum(sentences.searchsorted(triggers.find("sentence")), middle - _REACH)
-        right = np.minimum(sentences.searchsorted(triggers.find("sentence"), side="right"), middle + _REACH)
+        left = np.maximum(sentences.searchsorted(triggers.column("sentence")), middle - _REACH)
+        right = np.minimum(sentences.searchsorted(triggers.column("sentence"), side="right"), middle + _REACH)
         positions, self.triggers = ranges(left, np.where(triggers.readable, np.maximum(right, left), left))
         self.mentions = readable[positions]
         self.trigger, self.mention = Rows(triggers, self.triggers), Rows(mentions, self.mentions)
@@ -37,7 +36,7 @@ class ArgumentPairs(Table):
         self._first = np.where(before, mentions.last[self.mentions], triggers.last[self.triggers]) + 1
         self._after = np.where(before, triggers.first[self.triggers], mentions.first[self.mentions])
 
-    @cached_property
+    @lazy
     def side(self) -> Array:
         """0 before the trigger, 1 after it, 2 overlapping it."""
         triggers, mentions = self._batch.triggers, self._batch.mentions
@@ -46,16 +45,16 @@ class ArgumentPairs(Table):
         )
         return np.where(overlap, 2, self._steps >= 0)
 
-    @cached_property
+    @lazy
     def distance(self) -> Indices:
         return distance_bucket(np.maximum(self._after - self._first, 0))
 
-    @cached_property
+    @lazy
     def rank(self) -> Indices:
         """How many mentions are nearer on its side of the trigger."""
         return np.minimum(np.where(self._steps < 0, -1 - self._steps, self._steps), 4)
 
-    @cached_property
+    @lazy
     def rank_in_type(self) -> Indices:
         """How many mentions of its type that modify no other are nearer on its side."""
         group = self.mention.column("type") + 2 * self.triggers + (self._steps < 0)
@@ -66,7 +65,7 @@ class ArgumentPairs(Table):
         ranks[order] = nearer - nearer[group[order].searchsorted(group[order])]
         return np.minimum(ranks, 2)
 
-    @cached_property
+    @lazy
     def rivals(self) -> Indices:
         """How many mentions of its type the sentence has."""
         _, inverse, counts = np.unique(
@@ -74,35 +73,35 @@ class ArgumentPairs(Table):
         )
         return np.minimum(counts[inverse], 4)
 
-    @cached_property
+    @lazy
     def pauses(self) -> Indices:
         return self._between("pause", 3)
 
-    @cached_property
+    @lazy
     def verbs(self) -> Indices:
         return self._between("verb", 3)
 
-    @cached_property
+    @lazy
     def events(self) -> Indices:
         return self._between("trigger", 2)
 
-    @cached_property
+    @lazy
     def reports(self) -> Indices:
         return self._between("report", 1)
 
-    @cached_property
+    @lazy
     def prepositions(self) -> Indices:
         return self._between("preposition", 3)
 
-    @cached_property
+    @lazy
     def path(self) -> Column:
         return syntax.surface_paths(self._batch, self._first, self._after, lexical=False)
 
-    @cached_property
+    @lazy
     def word_path(self) -> Column:
         return syntax.surface_paths(self._batch, self._first, self._after, lexical=True)
 
-    @cached_property
+    @lazy
     def between(self) -> Tokens:
         """The three tokens at each end of the stretch between the two, as a bag."""
         steps = np.arange(3)[:, None]
@@ -112,23 +111,23 @@ class ArgumentPairs(Table):
         )
         return Tokens(self._batch, tokens, tokens, tokens)
 
-    @cached_property
+    @lazy
     def same_quote(self) -> Array:
         return 2 * self.trigger.column("quoted") + self.mention.column("quoted")
 
-    @cached_property
+    @lazy
     def dependency_path(self) -> Column:
         return encode(syntax.dependency_paths(self._batch, *self._heads))
 
-    @cached_property
+    @lazy
     def constituent_path(self) -> Column:
         return encode(self._constituent_paths)
 
-    @cached_property
+    @lazy
     def path_length(self) -> Column:
         return encode([path and len(path) for path in self._constituent_paths])
 
-    @cached_property
+    @lazy
     def _constituent_paths(self) -> list[tuple[str, ...] | None]:
         return syntax.constituent_paths(self._batch, *self._heads)
 

@@ -1,12 +1,12 @@
 """Component 2: one SVM for each attribute, such as polarity, modality, genericity and tense."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from eventcoref.classical.batch import Batch, Lesson
 from eventcoref.classical.component import Component, Examples
+from eventcoref.classical.lazy import lazy
 from eventcoref.classical.tables import Rows, Table
 from eventcoref.classical.timestamps import is_time, when_of
 from eventcoref.document import Layer, Mention
@@ -21,29 +21,29 @@ class AttributeTable(Table):
         self._batch, self._triggers = batch, batch.triggers
 
     def find(self, name: str) -> Any:
-        return getattr(self, name) if hasattr(type(self), name) else self._triggers.find(name)
+        return getattr(self, name) if name in vars(AttributeTable) else self._triggers.column(name)
 
-    @cached_property
+    @lazy
     def has_place(self) -> Column:
         return encode([any(a.role.lower() == "place" for a in m.arguments) for m in self._triggers.items])
 
-    @cached_property
+    @lazy
     def has_time(self) -> Column:
         return encode([bool(times) for times in self._times])
 
-    @cached_property
+    @lazy
     def other_arguments(self) -> Column:
         sizes = (
             len(m.arguments) - len(own) for m, own in zip(self._triggers.items, self._times, strict=True)
         )
         return np.minimum(encode(sizes), 4) - self.has_place.clip(max=1) + 1
 
-    @cached_property
+    @lazy
     def time_text(self) -> Column:
         texts = self._batch.mentions.text_of
         return encode([texts[times[0]].lower() if times else "" for times in self._times])
 
-    @cached_property
+    @lazy
     def time_direction(self) -> Column:
         """Whether its time is before the document's day, on it or after it."""
         documents = [self._batch.documents[owner] for owner in self._triggers.owners.tolist()]
@@ -53,7 +53,7 @@ class AttributeTable(Table):
             [when_of(texts[own[0]], language, document) if own else None for own, document in pairs]
         )
 
-    @cached_property
+    @lazy
     def argument_forms(self) -> Column:
         def describe(role: str, mention: Mention) -> tuple[str, str | None, str | None]:
             return role, mention.form, mention.subtype
@@ -62,14 +62,14 @@ class AttributeTable(Table):
             [[describe(a.role, a.mention) for a in m.arguments[:6]] for m in self._triggers.items]
         )
 
-    @cached_property
+    @lazy
     def first_use(self) -> Table:
         """The first trigger in the document with the same word, which tends to be the same event."""
         keys = self._triggers.owners + self._triggers.own.column("word")
         _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
         return Rows(self, first[inverse])
 
-    @cached_property
+    @lazy
     def _times(self) -> list[list[Mention]]:
         return [[a.mention for a in mention.arguments if is_time(a)] for mention in self._triggers.items]
 
@@ -91,9 +91,10 @@ class AttributeFinder(Component):
         return examples
 
     def predict(self, batch: Batch, decoding: Decoding) -> None:
-        table = AttributeTable(batch)
+        # A model ignores the features of the others, and working all out together is quicker.
+        blocks = list(self._compiled[""].blocks(AttributeTable(batch).column))
         for name, model in self.svms.items():
-            scores = model.scores(self._templates(name).blocks(table.column))
+            scores = model.scores(blocks)
             batch.attribute_scores[name] = model.labels, scores
             for mention, best in zip(batch.triggers.items, scores.argmax(axis=1).tolist(), strict=True):
                 mention.attributes[name] = model.labels[best]
@@ -105,7 +106,7 @@ class AttributeFinder(Component):
     def _templates(self, name: str) -> Templates:
         return self._compiled.get(name, self._compiled[""])
 
-    @cached_property
+    @lazy
     def _compiled(self) -> dict[str, Templates]:
         """An attribute that the feature set does not name, such as KBP's realis, gets everything."""
         shared, own = self.settings["templates"], self.settings["own"]

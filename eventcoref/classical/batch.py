@@ -1,13 +1,13 @@
 """Documents laid end to end, so that a feature is computed for all of them in one step."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
 from eventcoref.classical import syntax
+from eventcoref.classical.lazy import lazy
 from eventcoref.classical.lexicons import Lexicons
 from eventcoref.classical.mention_tables import EntityMentions, Triggers
 from eventcoref.classical.tables import BEYOND, NOWHERE, Array, Indices
@@ -62,21 +62,32 @@ class Batch:
         lists = (getattr(found, name) or [None] * len(found.words) for found in self.analyses)
         return list(chain.from_iterable(lists))
 
-    @cached_property
+    @lazy
     def units(self) -> Units:
         return Units(self)
 
-    @cached_property
+    @lazy
     def mentions(self) -> EntityMentions:
         """The drafts' entities, times and values. Read it only once they are found."""
         return EntityMentions(self, [document.mentions for document in self.documents])
 
-    @cached_property
+    @lazy
     def triggers(self) -> Triggers:
         """The drafts' event mentions. Read it only once they are found."""
         return Triggers(self, [document.event_mentions for document in self.documents])
 
-    @cached_property
+    @lazy
+    def sentence_bounds(self) -> tuple[Indices, Indices]:
+        """The first token of each token's sentence, and the one after its last. NOWHERE and BEYOND have 0."""
+        sentence = self.tokens("sentence")
+        firsts = sentence.searchsorted(np.arange(sentence[-1] + 2))
+        return np.concatenate([firsts[sentence], [0, 0]]), np.concatenate([firsts[sentence + 1], [0, 0]])
+
+    @lazy
+    def _numbers(self) -> Indices:
+        return np.arange(len(self.words))
+
+    @lazy
     def governors(self) -> Indices:
         return np.concatenate([syntax.governors(self), [NOWHERE, NOWHERE]])
 
@@ -142,12 +153,17 @@ class Batch:
     def nearest(self, kind: str, direction: str) -> Indices:
         """For each token, the previous or next one of a kind in its sentence."""
         if (kind, direction) not in self._nearest:
-            marks, sentence = self.marks(kind), self.column("sentence")
-            marked = np.concatenate([[BEYOND], np.flatnonzero(marks), [BEYOND]])
-            passed = marks.cumsum()
-            found = marked[passed - marks if direction == "previous" else passed + 1]
-            found[sentence[found] != sentence[:NOWHERE]] = BEYOND
-            self._nearest[kind, direction] = np.concatenate([found, [NOWHERE, BEYOND]])
+            marks, (first, after) = self.marks(kind), self.sentence_bounds
+            found = np.full(len(first), BEYOND)
+            if direction == "previous":
+                np.maximum.accumulate((self._numbers + 1)[:-1] * marks[:-1] - 1, out=found[1:NOWHERE])
+                found[found < first] = BEYOND
+            else:
+                backwards = np.where(marks, self._numbers, len(marks))[:0:-1]
+                found[: len(backwards)] = np.minimum.accumulate(backwards)[::-1]
+                found[found >= after] = BEYOND
+            found[NOWHERE] = NOWHERE
+            self._nearest[kind, direction] = found
         return self._nearest[kind, direction]
 
     def _work_out(self, name: str) -> Array:
@@ -210,11 +226,11 @@ class Lesson(Batch):
         super().__init__([Draft(document, given) for document in gold], analyses, lexicons)
         self.gold = gold
 
-    @cached_property
+    @lazy
     def gold_mentions(self) -> EntityMentions:
         return EntityMentions(self, [sorted(doc.mentions, key=lambda m: m.span) for doc in self.gold])
 
-    @cached_property
+    @lazy
     def gold_triggers(self) -> Triggers:
         return Triggers(self, [sorted(doc.event_mentions, key=lambda m: m.span) for doc in self.gold])
 
@@ -222,7 +238,7 @@ class Lesson(Batch):
         """Which tokens lie where a layer was labelled."""
         return np.array([layer in document.layers for document in self.gold])[self.owners] & self._in_regions
 
-    @cached_property
+    @lazy
     def _in_regions(self) -> Array:
         whole = [((0, len(doc.text)),) if doc.regions is None else doc.regions for doc in self.gold]
         inside = np.zeros(len(self.text) + 1, bool)

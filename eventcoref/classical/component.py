@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import compress
 from typing import Any, ClassVar, Self
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from eventcoref.classical.batch import Batch, Lesson
 from eventcoref.classical.feature_sets import FeatureSet, Settings
+from eventcoref.classical.lazy import lazy
 from eventcoref.classical.lexicons import Lexicons
 from eventcoref.classical.tables import Array, Indices
 from eventcoref.document import Layer
@@ -87,7 +87,7 @@ class Component(ABC):
     def settings(self) -> Settings:
         return self.features[self.name]
 
-    @cached_property
+    @lazy
     def templates(self) -> Templates:
         return Templates(self.settings["templates"])
 

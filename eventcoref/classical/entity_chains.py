@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
 from eventcoref.classical.batch import Batch, Lesson
 from eventcoref.classical.component import Component
+from eventcoref.classical.lazy import lazy
 from eventcoref.classical.referents import Referent, constructs, referents
 from eventcoref.classical.sieves import Rates, Sieves
 from eventcoref.document import Layer
@@ -47,7 +47,7 @@ class EntityLinker(Component):
                 mention.chain = f"{mention.kind} {mention.type} {text.lower()}"
         batch.settle(Layer.ENTITY_CHAINS)
 
-    @cached_property
+    @lazy
     def _rates(self) -> Rates:
         def read(name: str) -> dict[str, float]:
             keys = self.tables[name].tobytes().decode("utf-8", "surrogatepass").split("\0")

@@ -1,12 +1,12 @@
 """Component 6: SVMs give each mention its type and subtype, and tell names, nouns and pronouns apart."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
 from eventcoref.classical.batch import Batch, Lesson
 from eventcoref.classical.component import Component, Examples
+from eventcoref.classical.lazy import lazy
 from eventcoref.classical.mention_tables import EntityMentions
 from eventcoref.classical.tables import Array, Rows, Table
 from eventcoref.document import Layer, Mention
@@ -25,12 +25,12 @@ class TypingTable(Table):
         self._mentions = mentions
 
     def find(self, name: str) -> Array | Table:
-        return self.fullest if name == "fullest" else self._mentions.find(name)
+        return self.fullest if name == "fullest" else self._mentions.column(name)
 
-    @cached_property
+    @lazy
     def fullest(self) -> Table:
         mentions = self._mentions
-        keys = mentions.owners + mentions.find("word")
+        keys = mentions.owners + mentions.column("word")
         order = np.lexsort((mentions.starts - mentions.ends, keys))
         return Rows(mentions, order[keys[order].searchsorted(keys)])
 
@@ -81,11 +81,11 @@ class EntityTyper(Component):
     def labels(self) -> dict[str, list[str]]:
         return {"entity types": sorted(set(self.tables["triples"][:, 1].tolist()))}
 
-    @cached_property
+    @lazy
     def _kinds(self) -> Array:
         return encode(self.tables["triples"][:, 0].tolist())
 
-    @cached_property
+    @lazy
     def _columns(self) -> dict[str, list[int]]:
         """For each triple, the column of each SVM's scores; one past the last for a label it never saw."""
         samples = [Mention(0, 0, "", *triple) for triple in self.tables["triples"].tolist()]

@@ -33,9 +33,12 @@ class Lexicons:
         self.language = language
         self._folder = folder
         lists = tomllib.loads((folder / "cues.toml").read_text(encoding="utf-8"))
-        self.cues = {name: frozenset(words.split()) for name, words in lists["cues"].items()}
         self.words = {name: frozenset(words.split()) for name, words in lists["words"].items()}
-        self.cue_bits = {name: 1 << bit for bit, name in enumerate(self.cues)}
+        self.cue_bits = {name: 1 << bit for bit, name in enumerate(lists["cues"])}
+        self._cues: dict[str, int] = {}
+        for name, words in lists["cues"].items():
+            for word in words.split():
+                self._cues[word] = self._cues.get(word, 0) | self.cue_bits[name]
         self.vectors = WordVectors.load(folder / "vectors.npz")
         self.synonyms = Synonyms.load(folder / "synonyms.tsv.gz")
         self.places = Places.load(folder / "places.tsv")
@@ -73,24 +76,28 @@ class Lexicons:
         word = text.lower()
         row = int(self.vectors.rows([word])[0])
         classes = self.vectors.classes[row].tolist() if row else [ABSENT] * 3
-        cues = sum(bit for name, bit in self.cue_bits.items() if word in self.cues[name])
+        cues = self._cues.get(word, 0)
         bases = [code(part) for base in self.basic_verbs(word) for part in base] + [ABSENT] * 4
         short, long = (1, 2) if self.language == "zh" else (2, 4)
         prefix = word[: 1 if self.language == "zh" else 4]
-        spelling = map(code, (word, _shape(text), prefix, word[-short:], word[-long:]))
+        spelling = map(
+            code, (word, _SHAPES[text[:20].translate(_KINDS)], prefix, word[-short:], word[-long:])
+        )
         cue = code(word) if cues else ABSENT
         is_place = self.places.canonical(word) is not None
         return _PACKED.pack(*spelling, min(len(word), 5), *classes, row, cues, cue, *bases[:4], is_place)
 
 
-def _shape(text: str) -> str:
-    def kind(character: str) -> str:
-        if character.isdigit():
-            return "0"
-        if character.isupper():
-            return "X"
-        if character.islower():
-            return "x"
-        return "数" if character.isnumeric() else "字" if character.isalpha() else character
+def _kind_of(code_point: int) -> str:
+    character = chr(code_point)
+    if character.isdigit():
+        return "0"
+    if character.isupper():
+        return "X"
+    if character.islower():
+        return "x"
+    return "数" if character.isnumeric() else "字" if character.isalpha() else character
 
-    return _RUN.sub(r"\1\1", "".join(map(kind, text[:20])))
+
+_KINDS = Memo(_kind_of)
+_SHAPES = Memo(lambda kinds: _RUN.sub(r"\1\1", kinds))

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +11,7 @@ from eventcoref.classical.batch import Batch, Lesson
 from eventcoref.classical.clustering import CLUSTERINGS
 from eventcoref.classical.component import Component, Examples, Trial
 from eventcoref.classical.contradictions import clashes, learn_contradictions
+from eventcoref.classical.lazy import lazy
 from eventcoref.classical.pairs import PairTable, candidate_pairs
 from eventcoref.classical.profiles import Pair
 from eventcoref.classical.tables import Array
@@ -90,7 +90,7 @@ class EventLinker(Component):
         """The groups of features whose clashes can bar a link."""
         return self.settings["groups"] if self.settings["contradictions"] else ()
 
-    @cached_property
+    @lazy
     def _contradictions(self) -> set[str]:
         return set(self.tuned["contradictions"].tolist())
 

@@ -1,12 +1,12 @@
 """The mentions of a batch's documents as tables, with their labels as columns."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from eventcoref.classical.lazy import lazy
 from eventcoref.classical.tables import Array, Indices, Spans
 from eventcoref.document import EventMention, Mention
 from eventcoref.learning.features import Column, encode
@@ -38,36 +38,36 @@ class EntityMentions(_Labelled):
         self.items = list(chain.from_iterable(mentions))
         super().__init__(batch, *batch.locate([[(m.start, m.end) for m in own] for own in mentions]), "last")
 
-    @cached_property
+    @lazy
     def text_of(self) -> dict[Mention, str]:
         """Each mention as it reads in the working copy."""
         return dict(zip(self.items, self.texts, strict=True))
 
-    @cached_property
+    @lazy
     def kind(self) -> Column:
         return encode([mention.kind for mention in self.items])
 
-    @cached_property
+    @lazy
     def type(self) -> Column:
         return encode([mention.type or mention.kind for mention in self.items])
 
-    @cached_property
+    @lazy
     def subtype(self) -> Column:
         return encode([mention.subtype or mention.type or mention.kind for mention in self.items])
 
-    @cached_property
+    @lazy
     def form(self) -> Column:
         return encode([mention.form or mention.kind for mention in self.items])
 
-    @cached_property
+    @lazy
     def compound(self) -> Indices:
         """The last of the run of touching mentions, such as 美国|总统|拜登, that each mention is in."""
         apart = np.concatenate([self.first[1:] > self.last[:-1] + 1, [True]])[: len(self)]
-        apart[:-1] |= self.find("sentence")[1:] != self.find("sentence")[:-1]
+        apart[:-1] |= self.column("sentence")[1:] != self.column("sentence")[:-1]
         ends = np.flatnonzero(apart)
         return ends[ends.searchsorted(np.arange(len(self)))]
 
-    @cached_property
+    @lazy
     def modifies(self) -> Array:
         """The type of the mention that ends its run, or 0 if it is that mention."""
         return np.where(self.compound == np.arange(len(self)), 0, self.type[self.compound])
@@ -81,10 +81,10 @@ class Triggers(_Labelled):
         spans = [[m.pieces[0] if m.pieces else (m.start, m.end) for m in own] for own in mentions]
         super().__init__(batch, *batch.locate(spans), "first")
 
-    @cached_property
+    @lazy
     def type(self) -> Column:
         return encode([mention.type or "event" for mention in self.items])
 
-    @cached_property
+    @lazy
     def subtype(self) -> Column:
         return encode([mention.subtype or "event" for mention in self.items])

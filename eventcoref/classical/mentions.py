@@ -1,12 +1,12 @@
 """Component 5: three CRFs find the heads of entities, the times and the values."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
 from eventcoref.classical.batch import Batch, Lesson
 from eventcoref.classical.component import Component, Examples
+from eventcoref.classical.lazy import lazy
 from eventcoref.classical.mention_tables import ranges
 from eventcoref.classical.phrases import LabelledPhrases, Phrases
 from eventcoref.classical.tables import Array, Indices, Table, Tokens
@@ -24,44 +24,43 @@ class UnitTable(Table):
     def __init__(self, batch: Batch, phrases: Phrases) -> None:
         self._batch, self._units, self._phrases = batch, batch.units, phrases
         self._tokens = Tokens(batch, *[np.arange(len(batch.words))] * 3)
-        self._found: dict[str, Array] = {}
 
     def column(self, atom: str) -> Array:
-        if atom not in self._found:
+        if atom not in self._atoms:
             table, _, rest = atom.partition(".")
             of_token = table == "token"
-            self._found[atom] = self._tokens.column(rest)[self._units.tokens] if of_token else self.find(atom)
-        return self._found[atom]
+            self._atoms[atom] = self._tokens.column(rest)[self._units.tokens] if of_token else self.find(atom)
+        return self._atoms[atom]
 
-    @cached_property
+    @lazy
     def sequences(self) -> Indices:
         # No Chinese mention holds a pause, and short sequences make Viterbi quick.
         return self._batch.tokens("clause" if self._batch.language == "zh" else "sentence")[
             self._units.tokens
         ]
 
-    @cached_property
+    @lazy
     def unit(self) -> Array:
         return self._units.spelling("word")
 
-    @cached_property
+    @lazy
     def boundary(self) -> Array:
         """Whether it begins its word, ends it, both or neither."""
         batch, units = self._batch, self._units
         return 2 * (units.starts == batch.starts[units.tokens]) + (units.ends == batch.ends[units.tokens])
 
-    @cached_property
+    @lazy
     def known(self) -> Array:
         """Where it stands in the known phrase around it, and how often that phrase is a mention."""
         rows, boundary = self._best_phrase
         return self._phrases.rate_bucket[rows] * 4 + boundary
 
-    @cached_property
+    @lazy
     def known_label(self) -> Array:
         rows, boundary = self._best_phrase
         return self._phrases.label[rows] + boundary
 
-    @cached_property
+    @lazy
     def _best_phrase(self) -> tuple[Indices, Indices]:
         first, after, rows = self._phrases.find(self._units)
         order = np.argsort(
@@ -118,11 +117,11 @@ class MentionFinder(Component):
             if end > start:
                 document.mentions.append(Mention(start, end, document.text[start:end], kind))
 
-    @cached_property
+    @lazy
     def _phrases(self) -> Phrases:
         return Phrases(self.tables, "word")
 
-    @cached_property
+    @lazy
     def _templates(self) -> dict[Kind, Templates]:
         return {kind: Templates(self.features[section]["templates"]) for kind, section in _SECTIONS.items()}
 

@@ -1,7 +1,6 @@
 """The candidate pairs of a batch, as a table whose columns are the pair features."""
 
 from collections import defaultdict
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from eventcoref.classical import discourse_features, remedies  # noqa: F401 (they add to PAIR_FEATURES)
 from eventcoref.classical.batch import Batch
+from eventcoref.classical.lazy import lazy
 from eventcoref.classical.pair_features import BAGS, PAIR_FEATURES
 from eventcoref.classical.profiles import Context, Pair, Profile
 from eventcoref.classical.tables import Array, Indices, Table
@@ -32,12 +32,11 @@ class PairTable(Table):
 
     def __init__(self, batch: Batch, pairs: list[Pair]) -> None:
         self._batch, self._pairs = batch, pairs
-        self._columns: dict[str, Array] = {}
 
     def column(self, atom: str) -> Array:
-        if atom not in self._columns:
-            self._columns[atom] = self._work_out(atom)
-        return self._columns[atom]
+        if atom not in self._atoms:
+            self._atoms[atom] = self._work_out(atom)
+        return self._atoms[atom]
 
     def describe(self, row: int, template: str, slot: int) -> str:
         """A feature of one pair as a reader would want it, such as "roles with same entity: Victim"."""
@@ -66,12 +65,12 @@ class PairTable(Table):
         name = atom.replace("[-1]", " before").replace("[+1]", " after").replace("_", " ").replace(".", " ")
         return f"{name}: {' / '.join(words)}"
 
-    @cached_property
+    @lazy
     def _sides(self) -> dict[str, Indices]:
         earlier = np.array([pair.first.index for pair in self._pairs], np.int64)
         return {"earlier": earlier, "later": np.array([pair.second.index for pair in self._pairs], np.int64)}
 
-    @cached_property
+    @lazy
     def _spellings(self) -> dict[int, str]:
         lemmas = dict(zip(self._batch.tokens("lemma").tolist(), self._batch.lemmas, strict=True))
         triggers = {code(text.lower()): text.lower() for text in self._batch.triggers.texts}

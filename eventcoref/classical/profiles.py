@@ -1,32 +1,18 @@
 """What the pair features know about one event mention, worked out once however many pairs it is in."""
 
-from collections.abc import Callable
-from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from eventcoref.classical import syntax
 from eventcoref.classical.batch import Batch
+from eventcoref.classical.lazy import lazy
 from eventcoref.classical.tables import Array
 from eventcoref.classical.timestamps import is_time
 from eventcoref.document import Document, Mention
 from eventcoref.language.numbers import numbers_in
 
-Value = TypeVar("Value")
-
 _CONTENT_PARTS = frozenset(("NOUN", "PROPN", "VERB", "NUM", "ADJ"))
 _NEAR = 4  # tokens on each side of a trigger
 _NAMES_READ = 4  # of one entity
-
-
-class lazy(Generic[Value]):
-    """`cached_property` without its lock, which costs more than most of these properties."""
-
-    def __init__(self, compute: Callable[[Any], Value]) -> None:
-        self._compute = compute
-
-    def __get__(self, instance: Any, owner: type | None = None) -> Value:
-        value = vars(instance)[self._compute.__name__] = self._compute(instance)
-        return value
 
 
 class Context:
@@ -44,22 +30,18 @@ class Context:
             self._lists[atom] = self.batch.triggers.column(atom).tolist()
         return self._lists[atom]
 
-    @cached_property
+    @lazy
     def first_token_of(self) -> dict[Mention, int]:
         return dict(zip(self.batch.mentions.items, self.batch.mentions.first.tolist(), strict=True))
 
-    @cached_property
+    @lazy
     def mentions_by_sentence(self) -> dict[int, list[Mention]]:
         found: dict[int, list[Mention]] = {}
         for mention, token in self.first_token_of.items():
             found.setdefault(self.sentences[token], []).append(mention)
         return found
 
-    @cached_property
-    def sentence_bounds(self) -> list[int]:
-        return self.batch.tokens("sentence").searchsorted(range(self.sentences[-1] + 2)).tolist()
-
-    @cached_property
+    @lazy
     def variety(self) -> dict[tuple[Document, str], int]:
         """For each document and subtype, the most entities that fill one role, up to 4."""
         fillers: dict[tuple[Document, str], dict[str, set[str]]] = {}
@@ -183,14 +165,15 @@ class Profile:
 
     @lazy
     def sentence_words(self) -> set[str]:
-        return self._content(
-            self.context.sentence_bounds[self.sentence], self.context.sentence_bounds[self.sentence + 1]
-        )
+        first, after = self.context.batch.sentence_bounds
+        return self._content(first[self.token], after[self.token])
 
     @lazy
     def near_words(self) -> set[str]:
-        left, right = self.context.sentence_bounds[self.sentence : self.sentence + 2]
-        return self._content(max(left, self.token - _NEAR), min(right, self.token + _NEAR + 1))
+        first, after = self.context.batch.sentence_bounds
+        return self._content(
+            max(first[self.token], self.token - _NEAR), min(after[self.token], self.token + _NEAR + 1)
+        )
 
     def _content(self, first: int, after: int) -> set[str]:
         batch = self.context.batch

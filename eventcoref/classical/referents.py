@@ -30,7 +30,7 @@ class Referent:
 def referents(batch: Batch, mentions: EntityMentions) -> list[list[Referent]]:
     """Each document's entity mentions."""
     parts = batch.parts
-    columns = mentions.find("sentence"), mentions.first, mentions.last, mentions.find("quoted") > 0
+    columns = mentions.column("sentence"), mentions.first, mentions.last, mentions.column("quoted") > 0
     rows = zip(*(column.tolist() for column in (*columns, mentions.modifies != 0)), strict=True)
     found = [
         Referent(

@@ -1,11 +1,11 @@
 """Which spans may be triggers (Chen and Ji 2009; Li et al. 2012), and what training says about each."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
 from eventcoref.classical.batch import Batch, Lesson
+from eventcoref.classical.lazy import lazy
 from eventcoref.classical.lexicons import Lexicons
 from eventcoref.classical.phrases import LabelledPhrases, Phrases
 from eventcoref.classical.tables import Array, Indices, Spans, Table, Tokens
@@ -38,7 +38,7 @@ class TriggerLexicon:
         for lesson, found in zip(lessons, labelled, strict=True):
             gold = lesson.gold_triggers
             settings.append(_setting(gold))
-            basic_verbs += [keys for base in _basic_verb_keys(gold.own, gold.find("tag")) for keys in base]
+            basic_verbs += [keys for base in _basic_verb_keys(gold.own, gold.column("tag")) for keys in base]
             words.append(scramble(lesson.tokens("word")[found.counted & (gold.paint(gold.subtype) == 0)]))
             vectors.append(gold.own.column("vector"))
             rows.append(phrases.rows(lesson.units, found.first, found.after))
@@ -53,7 +53,7 @@ class TriggerLexicon:
         every = np.arange(len(batch.words))
         tokens = Tokens(batch, every, every, every)
         chosen = np.zeros(len(every), bool)
-        for with_structure, with_tag in _basic_verb_keys(tokens, tokens.find("tag")):
+        for with_structure, with_tag in _basic_verb_keys(tokens, tokens.column("tag")):
             chosen |= (self.basic_verbs.find(with_structure) > 0) & (self.basic_verbs.find(with_tag) > 0)
         if strict:
             seen = self.settings_seen.find(
@@ -77,60 +77,60 @@ class Candidates(Spans):
         self._lexicon = lexicon
         self._rows = lexicon.phrases.rows(batch.units, *batch.units.covering(self))
 
-    @cached_property
+    @lazy
     def rate(self) -> Array:
         """How often it is a trigger in training, from 1 to 7; 0 if it never is."""
         return self._lexicon.phrases.rate_bucket[self._rows]
 
-    @cached_property
+    @lazy
     def support(self) -> Array:
         return np.searchsorted([1, 2, 4, 10], self._lexicon.phrases.hits[self._rows], side="right")
 
-    @cached_property
+    @lazy
     def usual_label(self) -> Array:
         return self._lexicon.phrases.label[self._rows]
 
-    @cached_property
+    @lazy
     def similar_label(self) -> Array:
         return self._lexicon.similar_label[self._vector]
 
-    @cached_property
+    @lazy
     def similarity(self) -> Array:
         return self._lexicon.similarity[self._vector]
 
-    @cached_property
+    @lazy
     def guess(self) -> Array:
         """Its usual label, or failing that the label of the trigger that it is most like."""
         return np.where(self.rate > 0, self.usual_label, self.similar_label)
 
-    @cached_property
+    @lazy
     def in_document(self) -> Array:
         """How many other likely triggers in its document have the label guessed for it."""
         return self._likely_others(self.owners)
 
-    @cached_property
+    @lazy
     def in_sentence(self) -> Array:
-        return self._likely_others(self.find("sentence"))
+        return self._likely_others(self.column("sentence"))
 
-    @cached_property
+    @lazy
     def eventful(self) -> Array:
         """How dense in likely triggers its document is."""
         likely = np.bincount(self.owners, self._likely, len(self.batch.documents))[self.owners] - self._likely
         density = likely / (np.diff(self.batch.first_tokens)[self.owners] + 50)
         return np.searchsorted([0.002, 0.01, 0.02, 0.04], density)
 
-    @cached_property
+    @lazy
     def label_before(self) -> Array:
         """The usual label of the nearest likely trigger before it in the sentence."""
         likely = np.flatnonzero(self._likely)
         return self._label_of(likely, self.starts[likely].searchsorted(self.starts) - 1)
 
-    @cached_property
+    @lazy
     def label_after(self) -> Array:
         likely = np.flatnonzero(self._likely)
         return self._label_of(likely, self.starts[likely].searchsorted(self.ends))
 
-    @cached_property
+    @lazy
     def rival(self) -> Array:
         """The highest rate among the other candidates that begin in the same token."""
         order = np.lexsort((self.rate, self.first))
@@ -138,11 +138,11 @@ class Candidates(Spans):
         best -= order[best] == np.arange(len(self))
         return np.where((best >= 0) & (self.first[order[best]] == self.first), self.rate[order[best]] + 1, 0)
 
-    @cached_property
+    @lazy
     def _vector(self) -> Array:
         return self.own.column("vector")
 
-    @cached_property
+    @lazy
     def _likely(self) -> Array:
         return self._lexicon.phrases.rate[self._rows] > 0.5
 
@@ -153,7 +153,7 @@ class Candidates(Spans):
 
     def _label_of(self, likely: Indices, positions: Indices) -> Array:
         chosen = np.append(likely, -1)[positions]
-        near = (chosen >= 0) & (self.find("sentence")[chosen] == self.find("sentence"))
+        near = (chosen >= 0) & (self.column("sentence")[chosen] == self.column("sentence"))
         return np.where(near, self.usual_label[chosen], 0)
 
 
@@ -173,8 +173,10 @@ def _labelled_triggers(lesson: Lesson) -> LabelledPhrases:
 
 def _setting(spans: Spans) -> Keys:
     """A trigger with its tag if it is a whole word, and otherwise with the words that it lies in."""
-    around = spans.find("word") + spans.batch.column("word")[spans.last] // 2
-    return scramble(spans.own.column("word"), scramble(np.where(spans.alignment, around, spans.find("tag"))))
+    around = spans.column("word") + spans.batch.column("word")[spans.last] // 2
+    return scramble(
+        spans.own.column("word"), scramble(np.where(spans.alignment, around, spans.column("tag")))
+    )
 
 
 def _basic_verb_keys(words: Table, tags: Array) -> list[tuple[Keys, Keys]]:

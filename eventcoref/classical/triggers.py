@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import groupby
 
 import numpy as np
 
 from eventcoref.classical.batch import Batch, Lesson
 from eventcoref.classical.component import Examples
+from eventcoref.classical.lazy import lazy
 from eventcoref.classical.selector import NONE, Selector
 from eventcoref.classical.tables import Indices
 from eventcoref.classical.trigger_candidates import Candidates, TriggerLexicon, token_runs
@@ -105,11 +105,11 @@ class TriggerFinder(Selector):
         strict, least = self.settings["strict_candidates"], self.settings["least_similarity"]
         return self._lexicon.candidates(batch, strict=strict, least_similarity=least)
 
-    @cached_property
+    @lazy
     def _lexicon(self) -> TriggerLexicon:
         return TriggerLexicon(self.tables)
 
-    @cached_property
+    @lazy
     def _types(self) -> dict[str, str]:
         return dict(self.tables["inventory"].tolist())
 

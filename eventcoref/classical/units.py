@@ -1,10 +1,10 @@
 """The smallest pieces that a span is made of: characters in Chinese, and tokens in English."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from eventcoref.classical.lazy import lazy
 from eventcoref.classical.mention_tables import ranges
 from eventcoref.classical.tables import Array, Indices, Spans
 
@@ -33,7 +33,7 @@ class Units:
             return self.characters[self.starts].astype(np.int64)
         return self.batch.tokens(column)
 
-    @cached_property
+    @lazy
     def sentences(self) -> Indices:
         return self.batch.tokens("sentence")[self.tokens]
 

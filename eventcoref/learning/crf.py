@@ -46,16 +46,15 @@ class Crf:
         items = (np.arange(lengths[0])[:, None] + starts)[running]
         steps = list(pairwise([0, *running.sum(axis=1).cumsum().tolist()]))
         totals = np.ascontiguousarray(scores[items].T)
-        transitions = self.transitions[:, :, None]
-        for (before, _), (start, end) in pairwise(steps):
-            paths = totals[:, None, before : before + end - start] + transitions
-            totals[:, start:end] += np.maximum.reduce(paths)
-        path = np.empty(len(items), np.intp)
-        following = path[:0]
-        for start, end in reversed(steps):
-            totals[:, start : start + len(following)] += self.transitions.take(following, axis=1)
-            following = path[start:end] = totals[:, start:end].argmax(axis=0)
-        best[items] = path
+        transitions, by_step = self.transitions[:, :, None], [totals[:, start:end] for start, end in steps]
+        for before, current in pairwise(by_step):
+            current += np.maximum.reduce(before[:, None, : current.shape[1]] + transitions)
+        path = [np.zeros(0, np.intp)]
+        for current in reversed(by_step):
+            continuing = current[:, : len(path[-1])]
+            continuing += self.transitions.take(path[-1], 1)
+            path.append(current.argmax(0))
+        best[items] = np.concatenate(path[::-1])
 
     def to_arrays(self) -> Arrays:
         return {**self.states.to_arrays(), "transitions": self.transitions}

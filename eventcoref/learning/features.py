@@ -5,6 +5,7 @@ values together make one feature. Stored models depend on the arithmetic here: i
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cache
 from hashlib import blake2b
 from itertools import chain
 from numbers import Integral
@@ -73,11 +74,11 @@ def encode_bags(bags: Sequence[Sequence[Hashable]]) -> Column:
 def scramble(codes: NDArray[Any], salt: int | Keys = 0) -> Keys:
     """Spread codes over the odd 64-bit numbers, so that products of them rarely collide."""
     mixed = codes.astype(np.uint64) + salt
-    mixed *= np.uint64(0xBF58476D1CE4E5B9)
-    mixed ^= mixed >> np.uint64(31)
-    mixed *= np.uint64(0x94D049BB133111EB)
-    mixed ^= mixed >> np.uint64(29)
-    mixed |= np.uint64(1)
+    mixed *= 0xBF58476D1CE4E5B9
+    mixed ^= mixed >> 31
+    mixed *= 0x94D049BB133111EB
+    mixed ^= mixed >> 29
+    mixed |= 1
     return mixed
 
 
@@ -91,10 +92,12 @@ class Templates:
 
     def blocks(self, columns: Columns) -> Iterator[Keys]:
         """The keys of every item, a block of items at a time."""
-        values = [np.atleast_2d(columns(atom)) for atom in self.atoms]
+        values = list(map(columns, self.atoms))
         salts, factors, _ = self._plan(values)
-        for start in range(0, max(values[0].shape[1], 1), _BLOCK):
-            codes = np.concatenate([column[:, start : start + _BLOCK] for column in values], dtype=np.int64)
+        size = values[0].shape[-1]
+        for start in range(0, max(size, 1), _BLOCK):
+            block = values if size <= _BLOCK else [column[..., start : start + _BLOCK] for column in values]
+            codes = np.concatenate(block, axis=None, dtype=np.int64).reshape(len(salts), block[0].shape[-1])
             atoms = np.ones((len(codes) + 1, codes.shape[1]), np.uint64)
             np.multiply(scramble(codes, salts), codes != ABSENT, out=atoms[:-1])
             keys = atoms[factors[0]]
@@ -107,10 +110,10 @@ class Templates:
 
     def rows(self, columns: Columns) -> list[tuple[str, int]]:
         """The template, and the slot of its bag, behind each row of `keys`."""
-        return self._plan([np.atleast_2d(columns(atom)) for atom in self.atoms])[2]
+        return self._plan(list(map(columns, self.atoms)))[2]
 
     def _plan(self, values: list[NDArray[Any]]) -> tuple[Keys, NDArray[np.intp], list[tuple[str, int]]]:
-        slots = tuple(map(len, values))
+        slots = tuple([len(column) if column.ndim > 1 else 1 for column in values])
         if slots not in self._plans:
             if len(self._plans) > 1000:
                 self._plans.clear()
@@ -129,6 +132,7 @@ class Templates:
         return self._plans[slots]
 
 
+@cache
 def split_atom(atom: str) -> tuple[str, int]:
     """Read "word[-1]" as the column "word" at offset -1."""
     name, _, offset = atom.partition("[")
@@ -137,20 +141,22 @@ def split_atom(atom: str) -> tuple[str, int]:
 
 def sequence_columns(columns: Columns, sequences: NDArray[np.int64]) -> Columns:
     """Let atoms such as "word[-1]" read a neighbour. `sequences` says which sequence each item is in."""
-    outside: dict[int, NDArray[np.intp]] = {}
+    neighbours: dict[int, tuple[NDArray[np.intp], NDArray[np.intp]]] = {}
+    found: dict[str, NDArray[Any]] = {}
 
     def shifted(atom: str) -> NDArray[Any]:
         name, offset = split_atom(atom)
         if not offset:
             return columns(name)
-        column = np.full(len(sequences), EDGE)
-        own = slice(-offset, None) if offset < 0 else slice(None, -offset)
-        other = slice(None, offset) if offset < 0 else slice(offset, None)
-        if offset not in outside:
-            outside[offset] = np.flatnonzero(sequences[own] != sequences[other]) + max(-offset, 0)
-        column[own] = columns(name)[other]
-        column[outside[offset]] = EDGE
-        return column
+        if offset not in neighbours:
+            items = np.arange(offset, len(sequences) + offset)
+            outside = (items < 0) | (items >= len(items)) | (sequences.take(items, mode="clip") != sequences)
+            neighbours[offset] = items, outside.nonzero()[0]
+        if atom not in found:
+            items, outside = neighbours[offset]
+            found[atom] = columns(name).astype(np.int64, copy=False).take(items, mode="clip")
+            found[atom][outside] = EDGE
+        return found[atom]
 
     return shifted
 

@@ -7,6 +7,7 @@ from eventcoref.learning.features import Keys
 
 _SLOTS_PER_KEY = 8
 _CROWDED = -1
+_LARGEST = (1 << 64) - 1  # stands after the last key, and ends every search
 
 
 class KeyIndex:
@@ -14,7 +15,7 @@ class KeyIndex:
 
     def __init__(self, keys: Keys) -> None:
         self.keys = keys
-        self._by_row = np.concatenate([np.zeros(1, np.uint64), keys])
+        self._by_row = np.pad(keys, 1, constant_values=np.array([0, _LARGEST], np.uint64))
         bits = max(len(keys) * _SLOTS_PER_KEY // 2, 2).bit_length()
         self._shift = np.uint64(64 - bits)
         slots = (keys >> self._shift).view(np.int64)
@@ -40,10 +41,10 @@ class KeyIndex:
         entries = self._table.take((wanted >> self._shift).view(np.int64))
         rows = np.abs(entries)
         stored = self._by_row.take(rows)
-        further = np.flatnonzero((entries < 0) & (stored < wanted))
+        further = ((entries < 0) & (stored < wanted)).nonzero()[0]
         while further.size:
-            rows[further] += 1
-            stored[further] = self._by_row.take(rows[further])
-            further = further[(stored[further] < wanted[further]) & (rows[further] < len(self.keys))]
+            following = rows[further] = rows[further] + 1
+            candidates = stored[further] = self._by_row[following]
+            further = further[candidates < wanted[further]]
         rows *= stored == wanted
         return rows.reshape(keys.shape)
