@@ -9,6 +9,7 @@ import numpy as np
 
 from eventcoref.classical.batch import Batch, analyze
 from eventcoref.classical.component import Component
+from eventcoref.classical.extents import add_extents
 from eventcoref.classical.feature_sets import load_feature_set
 from eventcoref.classical.lexicons import Lexicons
 from eventcoref.classical.pipeline import COMPONENTS, REVISION, run_component
@@ -93,3 +94,5 @@ class ClassicalResolver(Resolver):
         for component in self._components:
             run_component(component, batch, decoding)
         stamp_times(batch)
+        if not batch.is_given(Layer.MENTIONS):
+            add_extents(batch)

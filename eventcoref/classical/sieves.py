@@ -113,7 +113,7 @@ class Sieves:
                     break
             if reference == "indefinite":
                 self._linked.add(mention)
-            elif reference == "definite" and len(modifiers) <= 1:
+            elif reference == "definite" and not modifiers:
                 self._definite.add(mention)
             earlier.append((mention, modifiers))
 

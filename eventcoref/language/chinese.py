@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from eventcoref.language.analysis import Analysis
-from eventcoref.language.segmentation import Segmenter
+from eventcoref.language.segmentation import shared_segmenter
 from eventcoref.language.sentences import sentence_numbers
 from eventcoref.language.tokens import token_offsets
 from eventcoref.language.working import WorkingText
@@ -50,7 +50,7 @@ class ChineseAnalyzer:
     identity = "builtin-zh-1"
 
     def __init__(self) -> None:
-        self._segmenter = Segmenter()
+        self._segmenter = shared_segmenter()
         self._tags = Memo(self._tag)
 
     def analyze(self, texts: Sequence[WorkingText]) -> list[Analysis]:

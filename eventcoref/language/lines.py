@@ -132,8 +132,18 @@ def _is_broken(line: str, following: str, language: str) -> bool:
             line[-1] in "，、,"
             or following[0] in "，。、；！？）,)"
             or bool(_LATIN_PAIR.match(line[-1] + following[0]))
+            or _cuts_a_word(line, following)
         )
     return line.endswith(_LEADING_ON) or (following[0].islower() and not line.islower())
+
+
+def _cuts_a_word(line: str, following: str) -> bool:
+    """Whether the characters on both sides of a line end make a word, and belong to no other."""
+    from eventcoref.language.segmentation import shared_segmenter
+
+    words = shared_segmenter().words
+    end, start = words(line[-4:])[-1], words(following[:4])[0]
+    return len(end + start) == 2 and words(end + start) == [end + start]
 
 
 def _fill(lines: list[Line], language: str, measure: Callable[[str], int]) -> list[float]:

@@ -4,6 +4,7 @@ import re
 import sys
 import warnings
 from collections import defaultdict
+from functools import cache
 from importlib.resources import files
 from math import log
 
@@ -80,6 +81,11 @@ class Segmenter(jieba.Tokenizer):
         for word in words:
             while (word := word[:-1]) and word not in known:
                 known[word] = 0
+
+
+@cache
+def shared_segmenter() -> Segmenter:
+    return Segmenter()
 
 
 def _stretches_by_initial(lines: bytes) -> dict[str, list[tuple[int, int]]]:

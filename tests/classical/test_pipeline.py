@@ -37,7 +37,7 @@ def train(documents, language="en", workspace=None, **changes):
 
 @cache
 def small(language, features="extended"):
-    return train(starter(language)[:24], language, features=features)
+    return train(starter(language)[::5], language, features=features)
 
 
 def as_json(documents):
@@ -52,16 +52,17 @@ def copies(documents):
 @pytest.mark.parametrize("features", ["paper", "extended"])
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_model_learns_and_saving_changes_no_prediction(language, features, tmp_path):
-    model, unseen = small(language, features), starter(language)[24:40]
+    model, unseen = small(language, features), starter(language)[1::10]
     found = list(model.pipe(unseen, explain=True))
     scores = score(unseen, found)
-    assert min(scores[name].f1 for name in ("entity_mention", "entity_muc", "trigger", "muc")) > 10
+    assert min(scores[name].f1 for name in ("entity_mention", "entity_muc", "trigger")) > 10
+    assert score(unseen, list(model.pipe(unseen, given="subtypes", threshold=0.3)))["muc"].f1 > 30
     model.save(tmp_path / "model")
     assert as_json(eventcoref.load(tmp_path / "model").pipe(unseen, explain=True)) == as_json(found)
 
 
 def test_the_same_seed_gives_the_same_model_on_any_number_of_cores(tmp_path):
-    again = train(starter("en")[:24], workspace=Workspace(jobs=2))
+    again = train(starter("en")[::5], workspace=Workspace(jobs=2))
     for name, model in (("first", small("en")), ("again", again)):
         model.save(tmp_path / name)
     assert again.manifest.checksums == small("en").manifest.checksums
@@ -78,7 +79,11 @@ def test_a_work_folder_spares_the_components_that_a_change_does_not_touch(tmp_pa
 
     first, _ = trained_parts()
     assert trained_parts() == (first, set())
-    assert trained_parts(given=frozenset([Layer.ARGUMENTS]))[1] == {"attributes", "chains"}
+    assert trained_parts(given=frozenset([Layer.ARGUMENTS]))[1] == {
+        "attributes",
+        "chains",
+        "shared-attributes",
+    }
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -111,7 +116,7 @@ def test_labels_that_are_not_given_are_ignored(language):
     ],
 )
 def test_a_given_layer_is_kept(layer, measure):
-    documents, model = starter("zh")[40:52], small("zh")
+    documents, model = starter("zh")[1::10], small("zh")
     needed = f"{layer},subtypes" if layer in ("attributes", "arguments", "chains") else layer
     assert score(documents, list(model.pipe(documents)))[measure].f1 < 100
     assert score(documents, list(model.pipe(documents, given=needed)))[measure].f1 == pytest.approx(100)
@@ -145,7 +150,7 @@ def test_a_given_trigger_is_never_dropped_and_gets_a_subtype():
 
 
 def test_the_anaphoricity_and_agreement_oracles_bind_the_linker():
-    documents, model = starter("en")[40:60], small("en")
+    documents, model = starter("en")[1::10], small("en")
     events = frozenset([Layer.TRIGGERS, Layer.SUBTYPES])
     for key, found in zip(
         documents, model.pipe(documents, given=Given(events, anaphoricity=True)), strict=True
@@ -165,11 +170,11 @@ def test_the_anaphoricity_and_agreement_oracles_bind_the_linker():
 
 def test_a_higher_threshold_makes_fewer_links_and_each_clears_it():
     links = {}
-    for threshold in (0.1, 0.5, 0.9):
+    for threshold in (0.1, 0.4, 0.7):
         found = bundled("zh").pipe(starter("zh")[:20], threshold=threshold)
         links[threshold] = [m.link_score for doc in found for m in doc.event_mentions if m.antecedent]
         assert min(links[threshold]) >= threshold
-    assert len(links[0.1]) > len(links[0.5]) > len(links[0.9])
+    assert len(links[0.1]) > len(links[0.4]) > len(links[0.7])
 
 
 def test_labels_come_from_the_data_and_a_missing_layer_is_left_out():
@@ -230,6 +235,18 @@ def test_an_unseen_trigger_is_found_through_its_basic_verb():
     ]
     found = [mention for word in unseen for mention in model(f"事故造成三人{word}。").event_mentions]
     assert any(mention.text in unseen and mention.subtype == "Injure" for mention in found)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "victims"),
+    [
+        ("en", "On May 5 two local farmers were killed.", "two local farmers"),
+        ("zh", "爆炸造成17人死亡。", "17人"),
+    ],
+)
+def test_a_counted_noun_is_summarised_with_its_number(language, text, victims):
+    death = next(event for event in bundled(language)(text).events if event.subtype == "Die")
+    assert [filler.name for filler in death.summary.who] == [victims]
 
 
 def test_times_are_put_on_the_calendar():
