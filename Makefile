@@ -63,7 +63,7 @@ lint: $(VENV)/.has-dev
 	$(BIN)/mypy
 
 models: $(ENVIRONMENT)
-	$(BIN)/python scripts/build_models.py $(ARGS)
+	$(BIN)/python -m scripts.build_models $(ARGS)
 
 bench: $(ENVIRONMENT)
 	$(BIN)/python -m benchmarks.speed $(ARGS)

@@ -1,7 +1,7 @@
 """What every stage of the pipeline has in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any, ClassVar, Self
@@ -94,7 +94,8 @@ class Component(ABC):
     def to_arrays(self) -> Arrays:
         arrays = {f"tables/{name}": array for name, array in self.tables.items()}
         arrays |= {f"tuned/{name}": array for name, array in self.tuned.items()}
-        for kind, models in (("svm", self.svms), ("crf", self.crfs)):
+        learned: dict[str, Mapping[str, LinearModel | Crf]] = {"svm": self.svms, "crf": self.crfs}
+        for kind, models in learned.items():
             arrays[f"{kind}/names"] = np.array(list(models), dtype=str)
             for number, model in enumerate(models.values()):
                 arrays |= {f"{kind}{number}/{part}": array for part, array in model.to_arrays().items()}

@@ -13,7 +13,7 @@ from eventcoref.classical.profiles import Pair
 ALWAYS = ("times", "first and again")
 
 _LEAST_PAIRS = 6
-_HIGHEST_RATE = 0.1
+_HIGHEST_RATE = 0.15
 
 
 def clashes(pair: Pair, groups: Container[str]) -> list[str]:
@@ -33,10 +33,11 @@ def clashes(pair: Pair, groups: Container[str]) -> list[str]:
     return found
 
 
-def learn_contradictions(pairs: Iterable[tuple[list[str], bool, bool]]) -> list[str]:
+def learn_contradictions(pairs: Iterable[tuple[list[str], bool, bool]]) -> tuple[list[str], list[str]]:
     """From each pair's clashes, whether it corefers and whether the SVM says so: the clashes to forbid.
 
-    They are those that hardly ever corefer, and on which the SVM is wrong at least as often as right.
+    With given arguments they are those that hardly ever corefer. Predicted arguments can clash by mistake,
+    so the second list keeps only those on which the SVM is wrong at least as often as right.
     """
     seen: Counter[str] = Counter()
     coreferent: Counter[str] = Counter()
@@ -46,5 +47,5 @@ def learn_contradictions(pairs: Iterable[tuple[list[str], bool, bool]]) -> list[
             seen[clash] += 1
             coreferent[clash] += answer
             gain[clash] += linked * (-1 if answer else 1)
-    rare = (c for c in seen if seen[c] >= _LEAST_PAIRS and coreferent[c] <= _HIGHEST_RATE * seen[c])
-    return sorted({*ALWAYS, *(clash for clash in rare if gain[clash] >= 0)})
+    rare = [c for c in seen if seen[c] >= _LEAST_PAIRS and coreferent[c] <= _HIGHEST_RATE * seen[c]]
+    return sorted({*ALWAYS, *rare}), sorted({*ALWAYS, *(clash for clash in rare if gain[clash] >= 0)})

@@ -40,8 +40,8 @@ class EntityLinker(Component):
         sentences = batch.tokens("sentence").tolist()
         for mentions in referents(batch, batch.mentions):
             names: dict[int, str] = {}
-            for mention, cluster in Sieves(batch, mentions, self._rates, sentences).clusters().items():
-                mention.mention.chain = names.setdefault(id(cluster), f"e{len(names)}")
+            for referent, cluster in Sieves(batch, mentions, self._rates, sentences).clusters().items():
+                referent.mention.chain = names.setdefault(id(cluster), f"e{len(names)}")
         for mention, text in zip(batch.mentions.items, batch.mentions.texts, strict=True):
             if mention.kind != "entity" and text:
                 mention.chain = f"{mention.kind} {mention.type} {text.lower()}"

@@ -52,7 +52,7 @@ class Lexicons:
         shutil.copytree(self._folder, folder, copy_function=shutil.copyfile)
 
     def unit_vectors(self, rows: int | slice) -> NDArray[np.float32]:
-        return self.vectors.vectors[rows] / np.float32(SCALE)
+        return np.divide(self.vectors.vectors[rows], SCALE, dtype=np.float32)
 
     def columns(self, words: Sequence[str]) -> dict[str, Column]:
         """Everything that follows from a word's spelling."""
@@ -67,7 +67,7 @@ class Lexicons:
         verbs = self.words["verb_characters"]
         if len(word) != 2:
             return [(word, "BV")] if word in verbs else []
-        first, second = word
+        first, second = word[0], word[1]
         after = "verb" if second in verbs else "complement" if second == "了" else "noun"
         before = "verb" if first in verbs else "noun"
         return [found for found in ((first, f"BV+{after}"), (second, f"{before}+BV")) if found[0] in verbs]
@@ -100,4 +100,4 @@ def _kind_of(code_point: int) -> str:
 
 
 _KINDS = Memo(_kind_of)
-_SHAPES = Memo(lambda kinds: _RUN.sub(r"\1\1", kinds))
+_SHAPES: Memo[str, str] = Memo(lambda kinds: _RUN.sub(r"\1\1", kinds))

@@ -11,7 +11,6 @@ from eventcoref.classical.batch import Batch, Lesson
 from eventcoref.classical.clustering import CLUSTERINGS
 from eventcoref.classical.component import Component, Examples, Trial
 from eventcoref.classical.contradictions import clashes, learn_contradictions
-from eventcoref.classical.lazy import lazy
 from eventcoref.classical.pairs import PairTable, candidate_pairs
 from eventcoref.classical.profiles import Pair
 from eventcoref.classical.tables import Array
@@ -54,7 +53,7 @@ class EventLinker(Component):
         margins, answers, real = (np.concatenate([entry[part] for entry in scored]) for part in (2, 3, 4))
         found = _platt(margins, answers)
         differences = [clashes(pair, self._groups) for entry in scored for pair in entry[1]]
-        barred = learn_contradictions(
+        barred_if_given, barred = learn_contradictions(
             zip(differences, answers.tolist(), (margins > _LIKELY).tolist(), strict=True)
         )
         chances = [self._chances(pairs, own, found, set(barred)) for _, pairs, own, *_ in scored]
@@ -69,12 +68,16 @@ class EventLinker(Component):
             "given": _platt(margins[real], answers[real]),
             "cut": np.array(max(_CUTS, key=quality) if self.settings["tune_threshold"] else 0.0),
             "contradictions": np.array(barred, dtype=str),
+            "contradictions_if_given": np.array(barred_if_given, dtype=str),
         }
 
     def predict(self, batch: Batch, decoding: Decoding) -> None:
         pairs, scale = self._pairs(batch), self.tuned["given" if batch.is_given(Layer.TRIGGERS) else "found"]
         usual = float(_sigmoid(self.tuned["cut"], scale))
-        chances = self._chances(pairs, self.margins(batch, pairs), scale, self._contradictions)
+        barred = self.tuned[
+            "contradictions_if_given" if batch.is_given(Layer.ARGUMENTS) else "contradictions"
+        ]
+        chances = self._chances(pairs, self.margins(batch, pairs), scale, set(barred.tolist()))
         links = self._link(batch, pairs, chances, usual if decoding.threshold is None else decoding.threshold)
         if decoding.explain and links and "pairs" in self.svms:
             self._explain(batch, links)
@@ -89,10 +92,6 @@ class EventLinker(Component):
     def _groups(self) -> Container[str]:
         """The groups of features whose clashes can bar a link."""
         return self.settings["groups"] if self.settings["contradictions"] else ()
-
-    @lazy
-    def _contradictions(self) -> set[str]:
-        return set(self.tuned["contradictions"].tolist())
 
     def margins(self, batch: Batch, pairs: list[Pair]) -> Array:
         model = self.svms.get("pairs")

@@ -56,7 +56,12 @@ class Phrases:
         commonest = np.array(
             [code(min(count, key=lambda n: (-count[n], n))) if count else 0 for count in counts]
         )
-        arrays = {"phrase_keys": index.keys, "hits": hits, "seen": np.zeros_like(hits), "label": commonest}
+        arrays: Arrays = {
+            "phrase_keys": index.keys,
+            "hits": hits,
+            "seen": np.zeros_like(hits),
+            "label": commonest,
+        }
         phrases = cls(arrays, column)
         for batch in batches:
             first, _, rows = phrases.find(batch.units)
@@ -79,8 +84,8 @@ class Phrases:
             first, keys = first[going], keys[going]
             if not len(first):
                 break
-        first, after, rows = (np.concatenate(column) for column in zip(*found, strict=True))
-        return first, after, rows
+        starts, ends, entries = (np.concatenate(column) for column in zip(*found, strict=True))
+        return starts, ends, entries
 
     def rows(self, units: Units, first: Indices, after: Indices) -> Indices:
         """The row of each run of units."""

@@ -9,6 +9,7 @@ from eventcoref.classical.tables import Array
 from eventcoref.classical.timestamps import is_time
 from eventcoref.document import Document, Mention
 from eventcoref.language.numbers import numbers_in
+from eventcoref.learning.features import code
 
 _CONTENT_PARTS = frozenset(("NOUN", "PROPN", "VERB", "NUM", "ADJ"))
 _NEAR = 4  # tokens on each side of a trigger
@@ -190,7 +191,7 @@ class Profile:
                 if filler.kind != "time" and filler.form != "NAM":
                     token = context.first_token_of[filler]
                     for each in (token, *syntax.modifiers(batch, token, context.sentences)):
-                        if batch.parts[each] == "NUM":
+                        if batch.parts[each] == "NUM" and batch.column("entity")[each] != code("time"):
                             found.setdefault(role, set()).update(
                                 numbers_in(batch.words[each], batch.language)
                             )

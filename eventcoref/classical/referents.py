@@ -43,7 +43,9 @@ def referents(batch: Batch, mentions: EntityMentions) -> list[list[Referent]]:
     return [list(filter(None, found[left:right])) for left, right in pairwise(mentions.bounds)]
 
 
-def constructs(batch: Batch, mentions: list[Referent]) -> list[tuple[Referent, Referent, tuple[str, ...]]]:
+def constructs(
+    batch: Batch, mentions: list[Referent]
+) -> list[tuple[Referent, Referent, tuple[str, str, str]]]:
     """Pairs of mentions close enough for apposition and the like, with their patterns, most exact first."""
     words, parts = batch.lemmas, batch.parts
     found = []

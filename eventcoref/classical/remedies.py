@@ -6,6 +6,7 @@ from eventcoref.document import Mention
 from eventcoref.language.times import time_key, times_clash
 
 _MOST_COMPARED = 3  # fillers of one role, on each side
+_PLACE_TYPES = ("GPE", "LOC", "FAC")
 _CLOSEST_FIRST = ("same", "alias", "inside", "same head", "title", "vague", "other", "other name")
 
 # Timestamps.
@@ -159,7 +160,13 @@ def _relate_fillers(profile: Profile, first: Mention, second: Mention) -> str:
         if any(name in other or other in name for name, other in pairs):
             return "alias"
         nested = any(places.contains(name, other) or places.contains(other, name) for name, other in pairs)
-        return "inside" if nested else "other name"
+        # A town that the gazetteer lacks may well lie in the country or province that the other names.
+        unplaced = first.type in _PLACE_TYPES and not (
+            places.canonical(names[0]) and places.canonical(others[0])
+        )
+        return (
+            "inside" if nested else "vague" if unplaced and first.subtype != second.subtype else "other name"
+        )
     head, other_head = texts[first].lower(), texts[second].lower()
     if head in other_head or other_head in head:
         return "same head"

@@ -5,14 +5,13 @@ template first names it, once for the whole batch.
 """
 
 from collections.abc import Mapping
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eventcoref.classical.lazy import lazy
-from eventcoref.learning.features import ABSENT, split_atom
+from eventcoref.learning.features import ABSENT, Memo, split_atom
 
 if TYPE_CHECKING:
     from eventcoref.classical.batch import Batch
@@ -33,9 +32,7 @@ def distance_bucket(distances: Indices) -> Indices:
     return _DISTANCE_BUCKETS.take(distances, mode="clip")
 
 
-@cache
-def _attributes(kind: type) -> frozenset[str]:
-    return frozenset(dir(kind))
+_ATTRIBUTES: Memo[Any, frozenset[str]] = Memo(lambda kind: frozenset(dir(kind)))
 
 
 class Table:
@@ -93,7 +90,7 @@ class Tokens(Table):
         return len(self.head)
 
     def find(self, name: str) -> Any:
-        if name in _attributes(type(self)) or name in self.__dict__:
+        if name in _ATTRIBUTES[type(self)] or name in self.__dict__:
             return getattr(self, name)
         direction, _, kind = name.partition("_")
         if direction in ("previous", "next"):

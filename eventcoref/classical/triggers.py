@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from eventcoref.classical.batch import Batch, Lesson
 from eventcoref.classical.component import Examples
@@ -43,7 +44,7 @@ class TriggerFinder(Selector):
 
     def examples(self, lesson: Lesson) -> dict[str, Examples]:
         gold, doubles = _gold_labels(lesson), set(self.tables["doubles"].tolist())
-        runs = [self._runs(lesson), np.array(list(gold), np.int64).reshape(-1, 2).T]
+        runs: list[ArrayLike] = [self._runs(lesson), np.array(list(gold), np.int64).reshape(-1, 2).T]
         if self.settings["train_on_every_word"]:
             runs.append(token_runs(lesson, np.arange(len(lesson.words))))
         first, after = _distinct(*np.concatenate(runs, axis=1))

@@ -73,7 +73,7 @@ def encode_bags(bags: Sequence[Sequence[Hashable]]) -> Column:
 
 def scramble(codes: NDArray[Any], salt: int | Keys = 0) -> Keys:
     """Spread codes over the odd 64-bit numbers, so that products of them rarely collide."""
-    mixed = codes.astype(np.uint64) + salt
+    mixed: NDArray[Any] = codes.astype(np.uint64) + salt
     mixed *= 0xBF58476D1CE4E5B9
     mixed ^= mixed >> 31
     mixed *= 0x94D049BB133111EB
