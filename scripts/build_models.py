@@ -64,11 +64,11 @@ def build(language: str, corpora: Path, jobs: int) -> None:
     news = formats.read_corpus([corpora / "opennews"], language).splits
     parts: dict[str, tuple[list[Document], str]] = {
         "opennews train": (news["train"], SOURCES[language]),
-        "corpora/labels/pool-*": (labelled_pool(corpora, language), "more news from the same publishers"),
         "corpora/starter, corpora/written": (
             written(language),
             "fiction written by a model for this project",
         ),
+        "corpora/labels/pool-*": (labelled_pool(corpora, language), "more news from the same publishers"),
     }
     train = [document for documents, _ in parts.values() for document in documents]
     model = fit_model(

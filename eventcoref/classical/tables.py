@@ -124,6 +124,10 @@ class Tokens(Table):
         return self._single(self.first, self.first)
 
     @lazy
+    def closing(self) -> "Tokens":
+        return self._single(self.last, self.last)
+
+    @lazy
     def governor(self) -> "Tokens":
         return self._single(self.batch.governors[self.head], self.head)
 
