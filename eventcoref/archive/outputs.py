@@ -14,6 +14,7 @@ from eventcoref.atomic import write_file, writing
 from eventcoref.errors import UsageError
 from eventcoref.formats import companions
 from eventcoref.formats.registry import stem
+from eventcoref.formats.source import read_text
 
 MAX_NAME_BYTES = 200
 _UNFIT_FOR_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.')
@@ -48,18 +49,25 @@ def write_one_file(
     with writing(path) as file:
         documents = iter(documents)
         first = _opening(documents, format_)
+        text = first[0].text if first and (path.is_file() or not path.exists()) else None
+        text_file = path.with_name(f"{stem(path.name)}{format_.text_suffix}")
+        if text is not None and _is_input(text_file, inputs):
+            if text_file.suffix == ".txt" and read_text(text_file).encode() != text:
+                refuse_input(text_file, inputs)  # it holds markup, which the offsets don't count
+            text = None  # the labels were read off that very text
+        if text is not None:
+            _refuse_other_text(text_file, text, path)
         zipped = path.suffix.lower() == ".gz"
         with gzip.GzipFile("", "wb", 6, file, mtime=0) if zipped else nullcontext(file) as stream:
             stream.writelines(file_content(chain(first, documents), format_))
-        if first and first[0].text is not None and (path.is_file() or not path.exists()):
-            text_file = path.with_name(f"{stem(path.name)}{format_.text_suffix}")
-            if not _is_input(text_file, inputs):  # if it is, the labels were read off that very text
-                write_file(text_file, first[0].text)
+        if text is not None:
+            write_file(text_file, text)
 
 
 def write_files(documents: Sequence[Rendered], format_: Format, folder: Path, inputs: Sequence[Path]) -> None:
     """Write each document under its id. Where ids repeat, the later ones get a number."""
     files: dict[Path, bytes] = {}
+    texts: list[tuple[Path, bytes, Path]] = []
     taken: set[str] = set()
     numbers: Counter[str] = Counter()
     for document in documents:
@@ -68,11 +76,17 @@ def write_files(documents: Sequence[Rendered], format_: Format, folder: Path, in
             numbers[wanted] += 1
             name = f"{wanted}-{numbers[wanted] + 1}"
         taken.add(name.casefold())
+        if document.text is not None:
+            texts.append(
+                (folder / f"{name}{format_.text_suffix}", document.text, folder / f"{name}{format_.suffix}")
+            )
         files |= {folder / f"{name}{suffix}": content for suffix, content in format_.files(document).items()}
     sources = set(_identities(inputs))
     for path in files:
         if not sources.isdisjoint(_identities([path])):
             refuse_input(path, inputs)
+    for text in texts:
+        _refuse_other_text(*text)
     for path, content in files.items():
         write_file(path, content)
 
@@ -80,6 +94,14 @@ def write_files(documents: Sequence[Rendered], format_: Format, folder: Path, in
 def refuse_input(path: Path, inputs: Iterable[Path]) -> None:
     if _is_input(path, inputs):
         raise UsageError(f"{path}: is an input, and would be overwritten; write somewhere else")
+
+
+def _refuse_other_text(text_file: Path, text: bytes, labels: Path) -> None:
+    """The user named only the labels' file, so the text beside it is replaced only as half of a pair."""
+    if text_file.is_file() and not labels.exists() and text_file.read_bytes() != text:
+        raise UsageError(
+            f"{text_file}: would be overwritten by the text of {labels.name}; write somewhere else"
+        )
 
 
 def _is_input(path: Path, inputs: Iterable[Path]) -> bool:

@@ -78,6 +78,24 @@ def test_the_suffix_chooses_the_format(command, save, name, opening):
     assert Path(name).read_bytes().startswith(opening)
 
 
+@pytest.mark.parametrize(("labels", "text"), [("notes.ann", "notes.txt"), ("notes.apf.xml", "notes.sgm")])
+def test_the_text_beside_labels_replaces_no_other_file(command, save, labels, text):
+    first, second = save("a.txt", "He quit."), save("b.txt", "She quit.")
+    mine = save(text, "Mine.")
+    assert f"{text}: would be overwritten" in command("convert", first, "-o", labels).line
+    with pytest.raises(eventcoref.UsageError, match="would be overwritten"):
+        eventcoref.write(eventcoref.Document("He quit.", "notes"), ".", "brat" if "ann" in labels else "apf")
+    assert mine.read_text() == "Mine." and not Path(labels).exists()
+    mine.unlink()
+    assert [command("convert", source, "-o", labels).status for source in (first, second)] == [0, 0]
+    assert "She quit." in mine.read_text()
+
+
+def test_markup_saved_as_text_is_not_taken_for_the_text_of_its_labels(command, save):
+    source = save("a.txt", '<?xml version="1.0"?><news><text>He quit.</text></news>')
+    assert "a.txt: is an input" in command("convert", source, "-o", "a.ann").line
+
+
 def test_a_private_file_stays_private_and_a_device_stays_a_device(command, save):
     save("out.jsonl", "").chmod(0o600)
     command("convert", save("a.txt", "Text."), "-o", "out.jsonl")
