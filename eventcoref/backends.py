@@ -7,7 +7,7 @@ from eventcoref.document import LANGUAGES, Document, Layer
 from eventcoref.errors import InputError, MissingExtraError, UsageError
 from eventcoref.language.detection import require_language
 from eventcoref.learning.bundle import MANIFEST, damaged, find_bundle, read_manifest
-from eventcoref.resolver import Resolver, Training, Workspace
+from eventcoref.resolver import Resolver, Training, Workspace, require_text
 
 BACKENDS = ("classical", "neural")
 MIN_TRAINING_DOCUMENTS = 4
@@ -53,5 +53,6 @@ def fit_model(
             f"and the corpus has {with_events}; add more documents"
         )
     for document in (*train, *dev):
+        require_text(document)
         require_language(document, training.language)
     return backend.fit(train, dev, training, workspace)

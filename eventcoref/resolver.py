@@ -139,6 +139,7 @@ class Resolver(BaseResolver):
             raise InputError(
                 f"{document.name}: is over {MAX_CHARACTERS:,} characters; split it into articles"
             )
+        require_text(document)
         require_language(document, self.language)
         return document if document.language else replace(document, language=self.language)
 
@@ -146,6 +147,12 @@ class Resolver(BaseResolver):
         """Write the model to a folder, whole or not at all."""
         with writing_bundle(Path(folder), self.manifest) as scratch:
             self.write(scratch)
+
+
+def require_text(document: Document) -> None:
+    """Refuse labels that came without their text, as in a TBF file, and so are good only for scoring."""
+    if document.prose == () and document.event_mentions:
+        raise InputError(f"{document.name}: holds labels but no text, so it can only be scored or converted")
 
 
 def batches(texts: Iterable[str | Document], characters: int = BATCH_CHARACTERS) -> Iterator[list[Document]]:

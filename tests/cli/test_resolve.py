@@ -100,6 +100,14 @@ def test_labels_count_only_when_given(command, gold, starter):
     assert command("resolve", gold, "-f", "json").out == command("resolve", "blank.jsonl", "-f", "json").out
 
 
+def test_labels_without_text_are_neither_resolved_nor_trained_on(command, starter):
+    eventcoref.write(starter["en"][:6], "key.tbf")
+    calls = ["resolve"], ["evaluate", "--corpus"], ["train", "--lang", "en", "--out", "model", "--corpus"]
+    for words in calls:
+        outcome = command(*words, "key.tbf")
+        assert outcome.status == 1 and "holds labels but no text" in outcome.err
+
+
 def test_a_higher_threshold_gives_fewer_links(command, gold):
     low, high = (command("resolve", gold, "--format", "json", "--threshold", p) for p in (0.05, 0.99))
     assert links(low) > links(high)
