@@ -1,6 +1,5 @@
 """Resolve texts of both languages, each with the bundled model for its own."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,10 +9,7 @@ from eventcoref.errors import LanguageError
 from eventcoref.given import Given
 from eventcoref.language.detection import NAMES, detect_language
 from eventcoref.resolver import BaseResolver, Decoding, Resolver
-
-_LETTERS = {"zh": re.compile("[\u3400-\u9fff]"), "en": re.compile("[A-Za-zＡ-Ｚａ-ｚ]")}
-_SAMPLE = 5000
-_CLEAR_MAJORITY = 20
+from eventcoref.writing_systems import script_contradicts
 
 
 class Router(BaseResolver):
@@ -40,11 +36,7 @@ class Router(BaseResolver):
 
 def stated_as(document: Document, language: str) -> Document:
     """Take the user's word for a document's language, unless its script plainly says otherwise."""
-    counts = {code: len(letter.findall(document.text, 0, _SAMPLE)) for code, letter in _LETTERS.items()}
-    script = max(counts, key=counts.__getitem__)
-    # Chinese quotes English at length, in many more letters than it needs itself; the reverse is rare.
-    contradicted = counts["zh"] > counts["en"] if language == "en" else counts["zh"] == 0
-    if contradicted and counts[script] >= _CLEAR_MAJORITY:
+    if script_contradicts(document.text, language):
         raise LanguageError(
             f"{document.name}: is not in {NAMES[language]}; without --lang, each text's language is told"
         )

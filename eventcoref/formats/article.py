@@ -17,6 +17,7 @@ from eventcoref.formats.records import (
     TEXT_NAMES,
     TITLE_NAMES,
     Record,
+    check_language,
     describe,
     plain_name,
 )
@@ -133,7 +134,13 @@ def _articles(root: Element) -> list[Element]:
                 and 2 * sum(len(words_of(e)) for e in group) >= len(words_of(root))
             ):
                 return group
-    return [root]
+    # A collection that has one article today.
+    is_wrapped = len(root) == 1 and _name(root) not in _ARTICLES and _name(root[0]) in _ARTICLES
+    return (
+        [root[0]]
+        if is_wrapped and len(root[0]) and not root.attrib and not _is_running_text(root)
+        else [root]
+    )
 
 
 def _document(article: Element, source: Source, default_id: str, is_feed: bool) -> Document:
@@ -148,6 +155,7 @@ def _document(article: Element, source: Source, default_id: str, is_feed: bool) 
         fields = _apart_from(body, fields)
     document = describe(fields, source, default_id)
     lay_out(document, fields.get("title", ""), body)
+    check_language(document, source)
     return document
 
 

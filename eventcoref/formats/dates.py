@@ -1,7 +1,7 @@
 """The day that a file's date field names."""
 
 import re
-from datetime import date
+from datetime import UTC, date, datetime
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = rf"(?P<m>{'|'.join(_MONTHS)})[a-z]*\.?"
@@ -13,11 +13,14 @@ _FORMS = (
     rf"\b{_MONTH} {_DAY},? (?:[\d:]{{8}} \S+ )?(?P<y>\d{{4}})",
 )
 _YEAR_LAST = r"(?<!\d)(\d\d?)[-/.](\d\d?)[-/.](\d{4})"
+_UNIX_TIME = r"(1[0-8]\d{8})(?:\d{3})?(?:\.\d+)?"  # in seconds, or in milliseconds as pandas writes dates
 
 
 def iso_day(written: str) -> str | None:
     """The date as YYYY-MM-DD, or None where it is incomplete or could be either of two, as 01/02/2031."""
     written = " ".join(written[:200].lower().split())
+    if found := re.fullmatch(_UNIX_TIME, written):
+        return datetime.fromtimestamp(int(found[1]), UTC).date().isoformat()
     readings: list[tuple[str, str, str]] = []
     if found := next(filter(None, (re.search(form, written) for form in _FORMS)), None):
         readings = [(found["y"], found["m"], found["d"])]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from eventcoref.document import Document, Span
+from eventcoref.formats import sgm
 from eventcoref.formats.dates import iso_day
 from eventcoref.formats.source import Source
 from eventcoref.formats.spans import REFERENCE
@@ -14,7 +15,10 @@ _DATE = re.compile(r'(?i)(?:<date_?time>|\bdatetime=")\s*([^<"]*)')
 
 
 def read(source: Source) -> Iterator[Document]:
-    yield parse(source.text, source.stem)
+    if source.text.count("<DOC ") > 1:  # Gigaword's files hold many articles, with ids like KBP's
+        yield from sgm.read(source)
+    else:
+        yield parse(source.text, source.stem)
 
 
 def parse(text: str, id: str, with_quotes: bool = False) -> Document:

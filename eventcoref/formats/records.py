@@ -6,9 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 from eventcoref.document import Document
+from eventcoref.errors import InputError
 from eventcoref.formats.dates import iso_day
 from eventcoref.formats.paragraphs import lay_out
 from eventcoref.formats.source import Source
+from eventcoref.writing_systems import script_contradicts
 
 Record = dict[str, Any]
 
@@ -27,6 +29,10 @@ WRITTEN_DATE = "date_text"
 SURROGATE = "[\ud800-\udfff]"
 _LANGUAGES = {"zh": "zh", "zho": "zh", "cmn": "zh", "cn": "zh", "chinese": "zh", "中文": "zh"}
 _LANGUAGES |= {"en": "en", "eng": "en", "english": "en"}
+# An article's body as a site stores it. A text that only mentions a tag stays as it is.
+_MARKED_UP = re.compile(
+    r"(?is)\s*+(?:<!--.*?-->\s*+)*+<(?:!doctype html|html|body|article|section|div|figure|h[1-6]|p)[\s>].*</"
+)
 
 
 class RecordError(Exception):
@@ -71,9 +77,28 @@ def to_document(record: Record, source: Source, default_id: str, *, has_offsets:
     if not all(isinstance(paragraph, str) for paragraph in body):
         raise RecordError(f"has no text in {key!r}, which must be a string or a list of paragraphs")
     title = None if has_offsets else fields.get(find_key(fields, TITLE_NAMES) or "title")
+    if not has_offsets and len(body) == 1 and _MARKED_UP.match(body[0]):
+        body = _without_markup(body[0], key)
     document = describe(fields, source, default_id)
     lay_out(document, title if isinstance(title, str) else "", body)
+    check_language(document, source)
     return document
+
+
+def _without_markup(markup: str, key: str) -> list[str]:
+    from eventcoref.formats.webpage import fragment_paragraphs
+
+    try:
+        return fragment_paragraphs(markup, f"its HTML in {key!r}")
+    except InputError as error:
+        raise RecordError(str(error)) from None
+
+
+def check_language(document: Document, source: Source) -> None:
+    """Sites often state one language for all that they publish, so the text has the last word."""
+    if document.language and script_contradicts(document.text, document.language):
+        document.language = None
+        source.report.add("stated languages not used, the text being in another script")
 
 
 def describe(record: Record, source: Source, default_id: str) -> Document:

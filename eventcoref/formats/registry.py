@@ -100,6 +100,11 @@ READERS = (
     Reader("article", (), r"\A\s*<(\?xml|!|[^\s<>/]+(\s[^<>]*)?>[\s\S]*</)"),
     Reader("table", (".csv", ".tsv")),
     Reader("table", (), r'\A(?=.*[,;\t])("?\w*"?[,;\t])*"?(text|content|body)"?([,;\t]"?\w*"?)*\r?\n'),
+    # Some programs give every export this suffix. A text that merely opens with a tag or a brace is plain.
+    Reader("jsonl", (".txt",), r'(?i)\A\s*(\[\s*)?\{\s*(?=")(?s:.*?)"(text|content|body)"\s*:\s*"'),
+    Reader("webpage", (".txt",), r"(?i)\A\s*<!doctype html"),
+    Reader("article", (".txt",), r"\A\s*<\?xml\s[^>]*>\s*+(?!<(?i:doc)[\s>])"),
+    Reader("table", (".txt",), r"(?i)\A(?=.*\t)([\w ]*\t)*(text|content|body)(\t[\w ]*)*\r?\n"),
     Reader("plain", (".txt", ".text", ".md")),
 )
 

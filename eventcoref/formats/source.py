@@ -120,6 +120,8 @@ def open_source(
 ) -> Iterator[Source]:
     """Open a file, or standard input for "-". Failures to read it become `InputError`."""
     file = None if str(path) == STDIN else Path(path)
+    if file is None and sys.stdin is None:
+        raise InputError("standard input: is closed; pipe a text in, or name a file")
     try:
         with ExitStack() as stack:
             stream = stack.enter_context(file.open("rb")) if file else sys.stdin.buffer

@@ -85,6 +85,11 @@ def saved_forms(language):
         "a.jsonl": json.dumps(record, ensure_ascii=False) + "\n",
         "a.json": json.dumps({"status": "ok", "articles": [record]}, ensure_ascii=False, indent=2),
         "a.csv": table.getvalue(),
+        "json.txt": json.dumps(record) + "\n",
+        "xml.txt": '<?xml version="1.0"?>' + MARKUP["unknown.xml"].format(*escaped),
+        "html.txt": MARKUP["page.HTML"].format(*escaped),
+        "sheet.txt": table.getvalue().replace(";", "\t"),
+        "html.jsonl": json.dumps(record | {"text": "<p>{1}</p><p><b>{2}</b></p>".format(*escaped)}),
     }
 
 
@@ -178,6 +183,44 @@ def test_a_collection_gives_one_document_an_article(tmp_path, content):
     ]
 
 
+@pytest.mark.parametrize(
+    "text", ["<b>He quit.</b>", '{"He quit"}', "<DOC><TEXT>He quit.</TEXT></DOC>", "Use <p>a</p>"]
+)
+def test_a_text_that_merely_has_tags_or_braces_is_kept(tmp_path, text):
+    assert read(tmp_path, "a.txt", text)[0].text == text
+    assert read(tmp_path, "a.jsonl", json.dumps({"text": text}))[0].text == text
+
+
+def test_a_collection_of_one_article_keeps_its_fields(tmp_path):
+    content = '<articles><article id="7" date="2031-03-04"><text>He quit.</text></article></articles>'
+    (document,) = read(tmp_path, "a.xml", content)
+    assert (document.id, document.date, document.text) == ("7", "2031-03-04", "He quit.")
+
+
+def test_long_articles_of_one_gigaword_file_stay_apart(tmp_path):
+    ids = ["AFP_ENG_20310304.0001", "AFP_ENG_20310304.0002"]
+    content = "".join(f'<DOC id="{id}" type="story"><TEXT>{"He quit. " * 1000}</TEXT></DOC>' for id in ids)
+    assert [document.id for document in read(tmp_path, "a.xml", content)] == ids
+
+
+@pytest.mark.parametrize("stated", ARTICLES)
+@pytest.mark.parametrize("language", ARTICLES)
+def test_a_stated_language_counts_unless_the_script_says_otherwise(tmp_path, language, stated):
+    text = ARTICLES[language][2] * 2
+    forms = {
+        "a.jsonl": json.dumps({"language": stated, "text": text}),
+        "a.xml": f'<news language="{stated}"><text>{text}</text></news>',
+    }
+    for name, content in forms.items():
+        assert read(tmp_path, name, content)[0].language == (stated if stated == language else None)
+
+
+def test_closed_standard_input_is_named(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    with pytest.raises(InputError, match="standard input: is closed"):
+        list(formats.read("-"))
+
+
 def test_chinese_saved_as_character_references(tmp_path):
     content = "<DOC><TEXT>两人死亡。</TEXT></DOC>".encode("ascii", "xmlcharrefreplace")
     assert read(tmp_path, "a.xml", content)[0].text == "两人死亡。"
@@ -245,6 +288,8 @@ def test_a_spreadsheets_habits(tmp_path):
         ("4-Mar-2031", "2031-03-04"),
         ("Tue Mar 04 10:00:00 +0000 2031", "2031-03-04"),
         ("25.03.2031", "2031-03-25"),
+        ("1709600000", "2024-03-05"),
+        ("1709600000000", "2024-03-05"),
         ("03/04/2031", None),
         ("2031-02-30", None),
     ],
