@@ -79,8 +79,8 @@ class Draft:
         self.given = given
         self.document = source.blank()
         self._source = source
-        self._mention_twins: dict[Mention, Mention] = {}
-        self._event_twins: dict[EventMention, EventMention] = {}
+        self._mention_twins: dict[Mention, Mention] | None = None
+        self._event_twins: dict[EventMention, EventMention] | None = None
         if Layer.MENTIONS in given:
             self._copy_mentions()
         if Layer.TRIGGERS in given:
@@ -125,13 +125,13 @@ class Draft:
 
     def event_twins(self) -> dict[EventMention, EventMention]:
         """Each event mention's counterpart in the input's labels. Call it once the triggers are found."""
-        if not self._event_twins:
+        if self._event_twins is None:
             self._event_twins = twins_of_events(self.document.event_mentions, self._source.event_mentions)
         return self._event_twins
 
     def mention_twins(self) -> dict[Mention, Mention]:
-        """Each entity, time or value mention's counterpart in the input's labels."""
-        if not self._mention_twins:
+        """Each entity, time or value mention's counterpart in the input's labels, once they are found."""
+        if self._mention_twins is None:
             labelled = {(mention.span, mention.kind): mention for mention in self._source.mentions}
             found = ((own, labelled.get((own.span, own.kind))) for own in self.document.mentions)
             self._mention_twins = {own: twin for own, twin in found if twin}
@@ -142,6 +142,7 @@ class Draft:
         return {mention for chain in chains_of(self._source.event_mentions) for mention in chain[1:]}
 
     def _copy_mentions(self) -> None:
+        self._mention_twins = {}
         for twin in sorted(self._source.mentions, key=lambda m: (m.span, m.kind, m.extent or m.span)):
             own = Mention(twin.start, twin.end, twin.text, twin.kind, form=twin.form, extent=twin.extent)
             own.value, own.fields = twin.value, twin.fields
@@ -156,6 +157,7 @@ class Draft:
             labels = mention.subtype or "", sorted(mention.attributes.items()), arguments
             return mention.span, mention.pieces, *labels
 
+        self._event_twins = {}
         for twin in sorted(self._source.event_mentions, key=order):
             own = EventMention(twin.start, twin.end, twin.text, pieces=twin.pieces, fields=twin.fields)
             self._event_twins[own] = twin
