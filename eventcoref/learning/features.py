@@ -114,7 +114,8 @@ class Templates:
 
     def _plan(self, values: list[NDArray[Any]]) -> tuple[Keys, NDArray[np.intp], list[tuple[str, int]]]:
         slots = tuple([len(column) if column.ndim > 1 else 1 for column in values])
-        if slots not in self._plans:
+        plan = self._plans.get(slots)  # read once: another thread may clear the cache
+        if plan is None:
             if len(self._plans) > 1000:
                 self._plans.clear()
             size = dict(zip(self.atoms, slots, strict=True))
@@ -128,8 +129,8 @@ class Templates:
                     own = [first[atom] + (slot if size[atom] > 1 else 0) for atom in atoms]
                     factors.append(own + [-1] * (arity - len(own)))  # the last row of atoms is all ones
             salts = np.repeat(encode(self.atoms), slots).astype(np.uint64)[:, None]
-            self._plans[slots] = salts, np.array(factors, np.intp).reshape(-1, arity).T, rows
-        return self._plans[slots]
+            plan = self._plans[slots] = salts, np.array(factors, np.intp).reshape(-1, arity).T, rows
+        return plan
 
 
 @cache
