@@ -24,9 +24,7 @@ _PARTS = {
     "auxiliary": ("AUX",),
     "noun": ("NOUN", "PROPN", "PRON"),
     "preposition": ("ADP",),
-    "conjunction": ("CCONJ",),
     "number": ("NUM",),
-    "adverb": ("ADV",),
 }
 
 

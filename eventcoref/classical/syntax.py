@@ -83,7 +83,8 @@ def surface_paths(batch: "Batch", first: Indices, after: Indices, *, lexical: bo
         steps[batch.marks("verb") & ~noun & ~batch.marks("link")] = code("V")
     skipped = np.logical_or.reduce([part == code(name) for name in ("ADJ", "ADV", "DET", "NUM", "X")])
     kept = np.flatnonzero(~(skipped & ~noun & ~batch.marks("link")) & ~batch.marks("quote"))
-    kept = kept[np.concatenate([[True], steps[kept][1:] != steps[kept][:-1]])[: len(kept)]]
+    new_run = (np.diff(steps[kept]) != 0) | (np.diff(batch.owners[kept]) != 0)
+    kept = kept[np.concatenate([[True], new_run])[: len(kept)]]
     # A rolling hash gives every stretch of steps a code of its own in constant time.
     powers, inverses = (
         np.full(len(kept) + 1, pow(_BASE, sign, 1 << 64), np.uint64).cumprod() for sign in (1, -1)
