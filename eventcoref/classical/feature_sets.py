@@ -1,5 +1,6 @@
 """Read a feature set from features/: the templates and settings of every classical model."""
 
+import math
 import tomllib
 from importlib.resources import files
 from typing import Any
@@ -11,6 +12,7 @@ from eventcoref.language.analyzers import ANALYZERS
 from eventcoref.resolver import Training
 
 FEATURE_SETS = ("paper", "extended")
+_ABOVE_ZERO = ("cost", "detector_cost", "max_iterations", "min_count", "window")
 
 Settings = dict[str, Any]
 FeatureSet = dict[str, Settings]
@@ -75,6 +77,9 @@ def _override(sections: FeatureSet, key: str, value: object) -> None:
     kind = type(table[name])
     if type(value) is not kind and (kind, type(value)) != (float, int):
         raise UsageError(f"{key} takes a value like {table[name]!r}, not {value!r}")
-    if isinstance(value, int | float) and kind is not bool and value <= 0 < table[name]:
-        raise UsageError(f"{key} must be above 0, not {value!r}")
+    if isinstance(value, int | float):
+        if name in _ABOVE_ZERO and not 0 < value < math.inf:
+            raise UsageError(f"{key} must be above 0, not {value!r}")
+        if not 0 <= value < math.inf:
+            raise UsageError(f"{key} must be 0 or more, not {value!r}")
     table[name] = kind(value)

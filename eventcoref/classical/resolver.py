@@ -15,7 +15,7 @@ from eventcoref.classical.lexicons import Lexicons
 from eventcoref.classical.pipeline import COMPONENTS, REVISION, run_component
 from eventcoref.classical.timestamps import stamp_times
 from eventcoref.document import Document, Layer
-from eventcoref.errors import ModelError
+from eventcoref.errors import ModelError, UsageError
 from eventcoref.given import Draft
 from eventcoref.language.analysis import Analyzer
 from eventcoref.language.analyzers import load_analyzer
@@ -38,6 +38,8 @@ class ClassicalResolver(Resolver):
     ) -> Self:
         from eventcoref.classical.training import Trainer
 
+        if not 0 <= training.seed < 2**32:
+            raise UsageError(f"the seed is a whole number from 0 to {2**32 - 1}, not {training.seed}")
         features = load_feature_set(training)
         analyzer = load_analyzer(training.analyzer, training.language)
         trainer = Trainer(features, Lexicons.bundled(training.language), analyzer, training, workspace)
