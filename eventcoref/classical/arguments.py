@@ -170,4 +170,4 @@ class ArgumentFinder(Selector):
         batch.settle(Layer.ARGUMENTS)
 
     def labels(self) -> dict[str, list[str]]:
-        return {"roles": [role for role in self.svms["label"].labels if role != NONE]} if self.svms else {}
+        return {"roles": [role for role in self.learned_labels if role != NONE]}

@@ -171,11 +171,13 @@ def _sigmoid(margins: Array, scale: Array) -> Array:
 
 
 def _average_f(lessons: Sequence[Lesson]) -> float:
-    from eventcoref.scoring import score
+    from eventcoref.scoring import Scoring, score
 
     pairs = [pair for lesson in lessons for pair in zip(lesson.gold, lesson.documents, strict=True)]
     events = frozenset((Layer.TRIGGERS, Layer.SUBTYPES, Layer.CHAINS))
     pairs = [(gold, found) for gold, found in pairs if Layer.CHAINS in gold.layers]
     keys = [replace(gold, id=str(n), layers=gold.layers & events) for n, (gold, _) in enumerate(pairs)]
     responses = [replace(found, id=str(n), layers=events) for n, (_, found) in enumerate(pairs)]
-    return score(keys, responses).avg_f
+    # The tuning documents may have subtypes that the training documents could not teach.
+    typed = any(mention.subtype for found in responses for mention in found.event_mentions)
+    return score(keys, responses, "kbp" if typed else Scoring(match="span")).avg_f

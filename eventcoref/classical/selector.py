@@ -26,15 +26,24 @@ class Selector(Component):
         if not self.settings["detector"]:
             return {"label": examples}
         real = np.array(examples.labels, dtype=str) != NONE
-        settings = {**examples.settings, "cost": self.settings["detector_cost"]}
+        cost = self.settings.get("detector_cost", examples.settings["cost"])
+        settings = {**examples.settings, "cost": cost}
         return {
             "label": examples.where(real),
             "detector": Examples(examples.keys, ["yes" if is_real else NONE for is_real in real], settings),
         }
 
+    @property
+    def learned_labels(self) -> list[str]:
+        """The columns of the labelling SVM's scores; none if it had nothing to learn from."""
+        return self.svms["label"].labels if "label" in self.svms else []
+
     def decide(self, blocks: Iterable[Keys]) -> tuple[Array, Scores]:
         """Each candidate's best label, and its margin: above 0 it is accepted."""
-        model, detector = self.svms["label"], self.svms.get("detector")
+        model, detector = self.svms.get("label"), self.svms.get("detector")
+        if model is None:  # its share of the training data had no example of any label
+            size = sum(keys.shape[1] for keys in blocks)
+            return np.full(size, NONE), np.full(size, -np.inf, np.float32)
         labels, margins = [], []
         for keys in blocks:
             if detector:
@@ -43,7 +52,7 @@ class Selector(Component):
                 scores = np.zeros((len(margin), len(model.labels)), np.float32)
                 scores[likely] = model.scores([keys[:, likely]])
                 margin[~likely] = -np.inf
-                margin += self.settings["label_weight"] * scores.max(axis=1)
+                margin += self.settings.get("label_weight", 0) * scores.max(axis=1)
             else:
                 scores = model.scores([keys])
                 margin = _margin(model.labels, scores)

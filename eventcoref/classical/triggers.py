@@ -86,10 +86,10 @@ class TriggerFinder(Selector):
 
     def _label_given(self, batch: Batch) -> None:
         """A given trigger gets its best subtype, and a second mention on one span the next best."""
-        triggers, model = batch.triggers, self.svms["label"]
-        single = [column for column, label in enumerate(model.labels) if label in self._types]
+        single = [column for column, label in enumerate(self.learned_labels) if label in self._types]
         if not single:
             return
+        triggers, model = batch.triggers, self.svms["label"]
         # Features read the other candidates of the document, so those are scored too.
         own = triggers.starts, triggers.ends, triggers.owners
         spans = np.concatenate([own, batch.units.offsets(*_distinct(*self._runs(batch)))], axis=1)
