@@ -149,6 +149,12 @@ class Document:
     source: str | None = None  # the file it was read from, for messages
     fields: dict[str, Any] = field(default_factory=dict)  # title, url and the user's own keys
 
+    def __post_init__(self) -> None:
+        # Rows of a database or data frame bring numbers as ids, and date objects.
+        self.id = "" if self.id is None else str(self.id)
+        if self.date is not None and not isinstance(self.date, str):
+            self.date = str(self.date)[:10]
+
     @property
     def entities(self) -> list[Entity]:
         """Entities, times and values, in order of first mention."""

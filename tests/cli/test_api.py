@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from datetime import date, datetime
 from pathlib import Path
 
 import pytest
@@ -82,6 +83,13 @@ assert not logging.root.handlers and logging.root.level == logging.WARNING
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+
+
+@pytest.mark.parametrize("day", [date(2024, 3, 9), datetime(2024, 3, 9, 18, 30)])
+def test_a_document_takes_a_number_as_its_id_and_a_date_object(day):
+    eventcoref.write(eventcoref.resolve([eventcoref.Document("He died yesterday.", id=7, date=day)]), "out")
+    (document,) = eventcoref.read("out/7.jsonl")
+    assert (document.id, document.date) == ("7", "2024-03-09")
 
 
 def test_the_examples_in_the_manual_run(capsys):
