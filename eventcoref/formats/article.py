@@ -16,6 +16,7 @@ from eventcoref.formats.records import (
     ID_NAMES,
     TEXT_NAMES,
     TITLE_NAMES,
+    URL_NAMES,
     Record,
     check_language,
     describe,
@@ -59,7 +60,7 @@ _WORDS = {"s", "sentence", "w", "token"}  # what may touch its neighbour in the 
 _FIELD_NAMES = {
     "id": (*ID_NAMES, "guid", "docno"),
     "title": ("hl1", *TITLE_NAMES),
-    "url": ("url", "link"),
+    "url": URL_NAMES,
     "date": (*DATE_NAMES, "dateissue", "issued", "firstcreated", "updated", "created", "time", "时间"),
 }
 _HEADERS = {"teiheader", "bodyhead", "bodyend", "meta", "metadata", "docdata", "header", "front", "back"}

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from eventcoref.document import Document, Event
 from eventcoref.formats.markup import printable
+from eventcoref.formats.records import TITLE_NAMES, URL_NAMES, find_key
 from eventcoref.summary import tidy
 
 _SUMMARY = "who,where,when,other,happened,status,date,title,url,fields\n"
@@ -54,7 +55,8 @@ def _summary(event: Event) -> list[Cell]:
 
 def _about_document(document: Document) -> list[Cell]:
     others = dict(document.fields)
-    title, url = (str(others.pop(key, None) or "") for key in ("title", "url"))
+    keys = find_key(others, TITLE_NAMES), find_key(others, URL_NAMES)
+    title, url = (str(others.pop(key) or "") if key else "" for key in keys)
     return [document.date, title, url, json.dumps(others, ensure_ascii=False, default=str) if others else ""]
 
 

@@ -21,6 +21,7 @@ TEXT_NAMES = (
 )
 ID_NAMES = ("id", "docid", "documentid", "articleid", "编号", "編號")
 TITLE_NAMES = ("title", "headline", "标题", "標題")
+URL_NAMES = ("url", "link", "链接", "网址", "連結", "網址")
 DATE_NAMES = (
     *("date", "published", "publishedat", "pubdate", "publishdate", "publisheddate", "datepublished"),
     *("datepublish", "publicationdate", "publishtime", "datetime", "日期", "发布时间", "發布時間"),

@@ -138,6 +138,12 @@ def test_a_record_keeps_its_fields_and_gets_the_stated_date(command, save):
     assert {"id": "7", "url": "u", "date": "2024-03-09"}.items() <= outcome.records[0].items()
 
 
+@pytest.mark.parametrize("header", ["Title,URL,Text", "headline,link,body", "标题,链接,正文"])
+def test_a_title_and_url_reach_their_columns_under_any_name(command, save, header):
+    source = save("a.csv", f"{header}\nNews,https://example.org/a,Police arrested Voss.\n")
+    assert command("resolve", source, "-f", "csv").out.endswith(",News,https://example.org/a,\n")
+
+
 def test_another_model_or_setting_leaves_no_stale_result(command, gold):
     shutil.copytree(find_bundle("en"), "model")
     words = ["resolve", gold, "--model", "model", "-o", "out"]
