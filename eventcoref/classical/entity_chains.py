@@ -73,6 +73,7 @@ def _head_pairs(mentions: list[Referent]) -> set[tuple[str, bool]]:
             seen = latest.setdefault(mention.type, {})
             for other in list(seen.values())[-_LOOK_BACK:]:
                 found.add((_JOINER.join(sorted((other.head, mention.head))), _corefer(other, mention)))
+            seen.pop(mention.head, None)
             seen[mention.head] = mention
     return found
 

@@ -32,11 +32,10 @@ class EventLinker(Component):
     adds = (Layer.CHAINS,)
 
     def examples(self, lesson: Lesson) -> dict[str, Examples]:
-        """Every pair that does not corefer; of those that do, the paper keeps only each mention's closest."""
         pairs, answers, real = self._answered_pairs(lesson)
-        kept, resolved = real if self.settings["skip_spurious"] else np.ones_like(real), None
-        for position in np.flatnonzero(answers) if self.settings["closest_positive_only"] else ():
-            kept[position], resolved = pairs[position].second is not resolved, pairs[position].second
+        kept = real if self.settings["skip_spurious"] else np.ones_like(real)
+        if self.settings["closest_positive_only"]:
+            kept = kept & _papers_instances(pairs, answers)
         labels = [_COREFERENT if answer else _DISTINCT for answer in answers]
         keys = self.templates.keys(PairTable(lesson, pairs).column)
         return {"pairs": Examples(keys, labels, self.settings["svm"]).where(kept)}
@@ -155,6 +154,15 @@ class EventLinker(Component):
                     reasons[table.describe(row, *feature)] += weight
             strongest = sorted(reasons, key=lambda name: (-abs(reasons[name]), name))
             links[row].second.mention.reasons = tuple((name, round(reasons[name], 3)) for name in strongest)
+
+
+def _papers_instances(pairs: list[Pair], answers: Array) -> Array:
+    """Each anaphoric mention with its closest antecedent, and with the earlier mentions that are not one."""
+    later = np.array([pair.second.index for pair in pairs], np.int64)
+    anaphors, closest = np.unique(later[answers], return_index=True)
+    chosen = np.isin(later, anaphors) & ~answers
+    chosen[np.flatnonzero(answers)[closest]] = True
+    return chosen
 
 
 def _platt(margins: Array, answers: Array) -> Array:

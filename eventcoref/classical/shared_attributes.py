@@ -18,7 +18,7 @@ _BIASES = sorted(np.linspace(-0.5, 1.5, 21).round(1), key=abs)
 
 class AttributeSharer(Component):
     name = "shared-attributes"
-    sections = (name,)
+    sections = (name, "attributes")
     needs = tuple(Layer)
     adds = (Layer.ATTRIBUTES,)
 

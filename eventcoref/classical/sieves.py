@@ -102,7 +102,7 @@ class Sieves:
             rate = self._rate(mention, mention, _LINKING_RATE)
             for other, others in reversed(earlier[-5:]):
                 if other.sentence == headline != mention.sentence:
-                    fits = True
+                    fits = not (modifiers and others) or not modifiers.isdisjoint(others)
                 elif reference == "indefinite":
                     fits = bool(modifiers) and modifiers == others
                 elif modifiers and others:

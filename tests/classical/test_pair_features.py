@@ -1,4 +1,5 @@
 """Each of the paper's 32 features, on sentences that show it in both languages."""
+# ruff: noqa: E501
 
 import tomllib
 from importlib.resources import files
@@ -7,13 +8,16 @@ import pytest
 from marked_text import marked
 
 from eventcoref import formats
-from eventcoref.classical.batch import Batch, analyze
+from eventcoref.classical.batch import Batch, Lesson, analyze
+from eventcoref.classical.feature_sets import load_feature_set
 from eventcoref.classical.lexicons import Lexicons
+from eventcoref.classical.linker import EventLinker
 from eventcoref.classical.pair_features import PAIR_FEATURES
 from eventcoref.classical.pairs import candidate_pairs
 from eventcoref.document import Layer
 from eventcoref.given import Draft, Given
 from eventcoref.language.analyzers import load_analyzer
+from eventcoref.resolver import Training
 
 GROUPS = tomllib.loads((files("eventcoref.features") / "paper.toml").read_text("utf-8"))["chains"]["groups"]
 PAPER = [name for names in GROUPS.values() for name in names]
@@ -111,3 +115,15 @@ def test_every_feature_varies_on_real_news(corpora, language):
         name for name in PAPER if len({str(PAIR_FEATURES[name](pair)) for pair in pairs} - {"None"}) < 2
     ]
     assert constant == []
+
+
+def test_the_papers_training_pairs_are_those_of_anaphors_alone():
+    key = marked(
+        "They [shot|A Attack], [met|B Meet], [fired|A Attack], [left|C Transport] and ended the [raid|A Attack]."
+    )
+    everything = Given(frozenset(Layer))
+    lesson = Lesson([key], analyze([key], load_analyzer("builtin", "en"), "en"), LEXICONS["en"], everything)
+    lesson.settle(*Layer)
+    linker = EventLinker(load_feature_set(Training(language="en", features="paper")), LEXICONS["en"])
+    # "fired" with "met" and "shot"; "raid" with "left", "fired" and "met".
+    assert linker.examples(lesson)["pairs"].labels == ["no", "yes", "no", "yes", "no"]

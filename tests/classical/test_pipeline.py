@@ -331,3 +331,9 @@ def test_saving_replaces_a_model_but_nothing_else(tmp_path):
     with pytest.raises(ModelError, match="not a model's"):
         small("en").save(tmp_path / "model")
     assert (tmp_path / "model" / "notes.txt").exists()
+
+
+def test_two_counts_of_people_are_two_entities_although_one_is_in_the_headline():
+    found = bundled("zh")("市场发生爆炸 4人死亡\n一座市场星期二发生爆炸，造成4人死亡，17人受伤。")
+    headline, dead, injured = (mention.chain for mention in found.mentions if mention.text == "人")
+    assert headline == dead != injured
