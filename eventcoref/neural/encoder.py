@@ -80,7 +80,7 @@ def fetch_encoder(name: str, depth: float = 1, revision: str | None = None) -> E
 
 
 def fetch_same_encoder(source: Source, depth: float) -> Encoder:
-    """Load the encoder that adapters were trained over. With any other they would give nonsense."""
+    """Load the encoder that heads and adapters were trained over. With any other they would give nonsense."""
     encoder = fetch_encoder(source.name, depth, source.revision)
     if encoder.source.fingerprint != source.fingerprint:
         raise ModelError(

@@ -76,8 +76,6 @@ class Fitter:
         settings, training = self._settings, self._training
         torch.manual_seed(training.seed)
         encoder = fetch_encoder(settings.encoder, settings.depth)
-        if settings.adapter_rank:
-            encoder.add_adapters(settings.adapter_rank)
         network = Network(encoder, training.language, settings, tasks, self._inventory)
         examples = self._examples(network, self._train)
         if not examples:
@@ -85,6 +83,9 @@ class Fitter:
         if network.heads.surface is not None:
             network.heads.surface.learn_rarity([example[0].segment.subwords for example in examples])
         network.move(best_device())
+        sample = [example[0].segment for example in examples[:: len(examples) // MEASURED_SEGMENTS + 1]]
+        if not settings.encoder_rate:
+            network.freeze_encoder(sample)
         recipe = (
             settings,
             encoder.source,
@@ -99,8 +100,8 @@ class Fitter:
             dev_score = partial(self._dev_fit, network, self._examples(network, self._dev))
         report = partial(workspace.progress, f"training the {name}" if settings.joint else f"training {name}")
         history = Trainer(network, checkpoint, training.seed).run(examples, self._given, dev_score, report)
-        sample = examples[:: len(examples) // MEASURED_SEGMENTS + 1]
-        network.measure_ranges([example[0].segment for example in sample])
+        if settings.encoder_rate:
+            network.measure_ranges(sample)
         restore_weights(network, stored_weights(network))  # so that saving and loading change no result
         network.make_ready()
         return network, history

@@ -39,6 +39,8 @@ class Network(nn.Module):
     ) -> None:
         super().__init__()
         self.encoder, self.settings, self.tasks, self.inventory = encoder, settings, tasks, inventory
+        if settings.has_adapters:
+            encoder.add_adapters(settings.adapter_rank)
         self.splitter = Splitter(
             encoder.tokenizer, language, min(settings.segment_length, encoder.longest_input)
         )
@@ -51,6 +53,7 @@ class Network(nn.Module):
         self.holds = nn.Buffer(torch.from_numpy(self.readings.counts > 0).float(), persistent=False)
         self.ranges: list[Tensor] = []  # of the inputs of the encoder's linear layers, for int8
         self._running = encoder
+        self._remembered: dict[bytes, Tensor] | None = None  # a frozen encoder's output, during training
 
     @property
     def device(self) -> torch.device:
@@ -68,9 +71,18 @@ class Network(nn.Module):
     def measure_ranges(self, segments: Sequence[Segment]) -> None:
         self.eval()
         self.ranges = measure_ranges(self.encoder.model, lambda: [self.encode([each]) for each in segments])
+        self.ranges = [values.half().float() for values in self.ranges]  # as they will be stored
+
+    def freeze_encoder(self, sample: Sequence[Segment]) -> None:
+        """Train the heads alone, on the very vectors that they will get when resolving."""
+        self.encoder.model.requires_grad_(False)
+        self.measure_ranges(sample)
+        self.make_ready()
+        self._remembered = {}
 
     def make_ready(self) -> None:
         """End training: go to the GPU if there is one, or else to the processor's fastest arithmetic."""
+        self._remembered = None
         self.move(best_device())
         if self.device.type == "cpu":
             self._running = replace(
@@ -88,7 +100,13 @@ class Network(nn.Module):
         return is_implicit and self.heads.links is not None and own_spans not in given
 
     def read(self, segments: Sequence[Segment], needed: Sequence[Collection[Place]]) -> KeptSpans:
-        return self.spans(self.encode(segments), segments, needed)
+        if self._remembered is None:
+            return self.spans(self.encode(segments), segments, needed)
+        keys = [segment.subwords.ids[segment.start : segment.end].tobytes() for segment in segments]
+        for key, segment in zip(keys, segments, strict=True):
+            if key not in self._remembered:
+                self._remembered[key] = self.encode([segment]).half()
+        return self.spans(torch.cat([self._remembered[key] for key in keys]).float(), segments, needed)
 
     def encode(self, segments: Sequence[Segment]) -> Tensor:
         """A vector for each subword of the segments, one segment after the other."""
@@ -100,15 +118,16 @@ class Network(nn.Module):
             row[: len(segment) + 2] = [tokenizer.cls_token_id, *words.tolist(), tokenizer.sep_token_id]
         columns = np.arange(ids.shape[1])
         is_text = (columns > 0) & (columns <= lengths)
-        if self.training and self.settings.token_dropout:
+        is_learning = self.training and self.settings.encoder_rate > 0
+        if is_learning and self.settings.token_dropout:
             ids[is_text & (torch.rand(ids.shape).numpy() < self.settings.token_dropout)] = (
                 tokenizer.mask_token_id
             )
         inputs, mask = to_device(ids, self.device), to_device(columns < lengths + 2, self.device)
         model = self._running.model
-        if model.training != self.training:
-            model.train(self.training)
-        with training_precision(self.device, self.training):
+        if model.training != is_learning:
+            model.train(is_learning)
+        with training_precision(self.device, is_learning):
             states = model(input_ids=inputs, attention_mask=mask).last_hidden_state
         return pick(states.flatten(0, 1).float(), to_device(np.flatnonzero(is_text), self.device))
 

@@ -103,7 +103,7 @@ class Table:
     @cached_property
     def same_chain(self) -> Tensor:
         return self.equal(
-            (owner, type(mention), mention.chain) if mention and mention.chain else number
+            (owner, isinstance(mention, Mention), mention.chain) if mention and mention.chain else number
             for number, (owner, mention) in enumerate(zip(self._owners, self.mentions, strict=True))
         )
 

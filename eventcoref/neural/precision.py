@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 import torch
 from torch import Tensor, nn
 
-from eventcoref.errors import UsageError
+from eventcoref.errors import EventcorefError
 
 PRECISIONS = ("int8", "bf16", "fp32")
 VARIABLE = "EVENTCOREF_PRECISION"
@@ -40,7 +40,7 @@ def chosen_precision() -> str:
     offered = PRECISIONS if has_int8 else PRECISIONS[1:]
     chosen = os.environ.get(VARIABLE) or ("int8" if has_int8 else "fp32")
     if chosen not in offered:
-        raise UsageError(f"{VARIABLE} is {chosen!r}; on this processor choose from {', '.join(offered)}")
+        raise EventcorefError(f"{VARIABLE} is {chosen!r}; on this processor choose from {', '.join(offered)}")
     return chosen
 
 

@@ -11,7 +11,7 @@ import peft  # noqa: F401 (so that a missing part of the extra is told at once, 
 from eventcoref.document import Document, Layer
 from eventcoref.errors import UsageError
 from eventcoref.given import Draft
-from eventcoref.learning.bundle import MANIFEST, Manifest, damaged
+from eventcoref.learning.bundle import Manifest
 from eventcoref.neural import storage
 from eventcoref.neural.encoder import Source, fetch_encoder, fetch_same_encoder
 from eventcoref.neural.labels import Inventory
@@ -76,19 +76,16 @@ class NeuralResolver(Resolver):
 
     @classmethod
     def read(cls, folder: Path, manifest: Manifest) -> Self:
-        try:
-            settings, source = Settings(**manifest.settings["model"]), Source(**manifest.settings["encoder"])
-            stages = [frozenset(map(Task, tasks)) for tasks in manifest.settings["networks"]]
-        except (KeyError, TypeError, ValueError):
-            raise damaged(folder, MANIFEST) from None
+        settings, source = Settings(**manifest.settings["model"]), Source(**manifest.settings["encoder"])
+        known = {task.value: task for task in Task}
+        stages = [frozenset(known[name] for name in tasks) for tasks in manifest.settings["networks"]]
         inventory = Inventory.from_json(json.loads((folder / LABELS).read_bytes()))
         networks = []
         for number, tasks in enumerate(stages, 1):
-            if settings.adapter_rank:
-                encoder = fetch_same_encoder(source, settings.depth)
-                encoder.add_adapters(settings.adapter_rank)
-            else:
+            if settings.tunes_whole_encoder:
                 encoder = fetch_encoder(str(storage.encoder_path(folder, number)))
+            else:
+                encoder = fetch_same_encoder(source, settings.depth)
             network = Network(encoder, manifest.language, settings, tasks, inventory)
             storage.read_weights(network, folder, number)
             network.make_ready()

@@ -39,11 +39,19 @@ class Settings:
     patience: int  # epochs without a gain on dev before stopping; 0 runs them all and keeps the last
     training_segments: int  # a longer document is cut to a random run of this many
     batch_tokens: int  # 0 takes one document a step
-    encoder_rate: float
+    encoder_rate: float  # 0 leaves the encoder as it is, so that it reads each segment only once
     task_rate: float
     costs: dict[str, list[float]]  # of a wrong, a spurious and a missed label
     weights: dict[str, float]  # of each loss
     penalties: dict[str, float]  # of each cross-task constraint
+
+    @property
+    def has_adapters(self) -> bool:
+        return self.encoder_rate > 0 and self.adapter_rank > 0
+
+    @property
+    def tunes_whole_encoder(self) -> bool:
+        return self.encoder_rate > 0 and self.adapter_rank == 0
 
     @property
     def supervises_mentions(self) -> bool:

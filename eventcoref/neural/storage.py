@@ -1,4 +1,4 @@
-"""One network in a model's folder: adapters and heads in half precision, or heads and a whole encoder."""
+"""One network in a model's folder: heads and any adapters in half precision, or a whole encoder too."""
 
 from pathlib import Path
 
@@ -23,9 +23,10 @@ def stored_weights(network: Network) -> dict[str, Tensor]:
     weights = network.state_dict() | {
         f"{_RANGES}{number}": values for number, values in enumerate(network.ranges)
     }
-    if not network.settings.adapter_rank:
+    if network.settings.tunes_whole_encoder:
         return weights
-    weights |= {_ADAPTERS + name: values for name, values in network.encoder.adapters().items()}
+    if network.settings.has_adapters:
+        weights |= {_ADAPTERS + name: values for name, values in network.encoder.adapters().items()}
     return {name: values.half() for name, values in weights.items()}
 
 
@@ -38,14 +39,14 @@ def restore_weights(network: Network, weights: dict[str, Tensor]) -> None:
     network.ranges = [
         weights[f"{_RANGES}{n}"].float() for n in range(sum(k.startswith(_RANGES) for k in weights))
     ]
-    if network.settings.adapter_rank:
+    if network.settings.has_adapters:
         for name, own in network.encoder.adapters().items():  # which share their memory with the layers
             own.copy_(adapters[name])
 
 
 def write_network(network: Network, folder: Path, number: int) -> None:
     weights_path(folder, number).write_bytes(save(stored_weights(network)))
-    if not network.settings.adapter_rank:
+    if network.settings.tunes_whole_encoder:
         network.encoder.save(encoder_path(folder, number))
 
 

@@ -63,7 +63,7 @@ def test_offline_and_without_a_cached_encoder_one_line_says_so(encoder, corpus):
 
 
 def test_without_the_extra_one_line_says_how_to_install_it(corpus):
-    script = "import sys; sys.modules['torch'] = sys.modules['peft'] = None; from eventcoref.cli import main; sys.exit(main())"
+    script = "import sys; sys.modules['peft'] = None; from eventcoref.cli import main; sys.exit(main())"
     result = subprocess.run([sys.executable, "-c", script, *training(corpus)], capture_output=True, text=True)
     assert result.returncode == 1
     assert result.stderr.splitlines()[-1].endswith("pip install '.[neural]'")

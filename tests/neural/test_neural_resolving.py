@@ -6,7 +6,7 @@ from neural.toy_corpus import STORIES, document_of, make_corpus
 from eventcoref import formats
 from eventcoref.backends import load_model
 from eventcoref.document import Document, EventMention, Layer
-from eventcoref.errors import UsageError
+from eventcoref.errors import EventcorefError
 from eventcoref.given import Given
 from eventcoref.scoring import score
 
@@ -101,7 +101,7 @@ def test_a_given_trigger_gets_a_subtype_wherever_it_stands(either):
         EventMention(9, 68, text[9:68]),
     ]
     triggers.append(EventMention(45, 59, text[45:59], pieces=((45, 51), (55, 59))))
-    for prose in ((9, len(text)),), ():
+    for prose in ((9, len(text)),), ((8, 9),):
         key = Document(text, language="en", event_mentions=triggers, layers={Layer.TRIGGERS}, prose=prose)
         found = either(key, given="triggers").event_mentions
         assert [(m.span, m.pieces) for m in found] == sorted((m.span, m.pieces) for m in triggers)
@@ -165,5 +165,5 @@ def test_each_precision_resolves_alike(model, precision, tmp_path, monkeypatch):
 def test_an_unknown_precision_is_refused(model, tmp_path, monkeypatch):
     model.save(tmp_path)
     monkeypatch.setenv("EVENTCOREF_PRECISION", "int4")
-    with pytest.raises(UsageError, match="EVENTCOREF_PRECISION is 'int4'"):
+    with pytest.raises(EventcorefError, match="EVENTCOREF_PRECISION is 'int4'"):
         load_model(tmp_path)

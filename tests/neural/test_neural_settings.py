@@ -14,7 +14,7 @@ def settings(preset=None, language="en", **fields):
 def test_all_sixteen_columns_of_table_7_are_presets_that_fine_tune_spanbert():
     axes = ("ace", "kbp"), ("joint", "pipeline"), ("rich", "lean"), ("base", "large")
     columns = list(itertools.product(*axes))
-    assert set(preset_names()) == {"default", "paper", *map("-".join, columns)}
+    assert set(preset_names()) == {"default", "frozen", "paper", *map("-".join, columns)}
     for column in columns:
         found = settings("-".join(column))
         assert (found.joint, found.rich) == ("joint" in column, "rich" in column)
@@ -54,5 +54,5 @@ def test_a_wrong_setting_is_refused(options, message):
 
 
 def test_an_unknown_preset_is_refused():
-    with pytest.raises(UsageError, match="'best' is not a preset; choose from default, paper"):
+    with pytest.raises(UsageError, match="'best' is not a preset; choose from default, frozen, paper"):
         settings("best")

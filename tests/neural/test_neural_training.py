@@ -86,6 +86,14 @@ def test_a_fine_tuned_encoder_is_stored_whole(paper_model, tmp_path):
     assert as_json(load_model(tmp_path)) == as_json(paper_model)
 
 
+def test_over_a_frozen_encoder_only_the_heads_learn_and_are_stored(train, tmp_path):
+    model = train(preset="frozen", encoder_rate=0)
+    assert_learned(model, ["trigger", "entity_mention", "role", "muc"])
+    model.save(tmp_path)
+    assert not (tmp_path / "encoder-1").exists()
+    assert as_json(load_model(tmp_path)) == as_json(model)
+
+
 def test_adapters_are_refused_over_another_encoder(train, make_encoder, tmp_path):
     own, other = make_encoder(), make_encoder(seed=1)
     train(encoder=str(own), epochs=1).save(tmp_path)
