@@ -56,7 +56,7 @@ def test_a_model_learns_and_saving_changes_no_prediction(language, features, tmp
     found = list(model.pipe(unseen, explain=True))
     scores = score(unseen, found)
     assert min(scores[name].f1 for name in ("entity_mention", "entity_muc", "trigger")) > 10
-    assert score(unseen, list(model.pipe(unseen, given="subtypes", threshold=0.3)))["muc"].f1 > 30
+    assert score(unseen, list(model.pipe(unseen, given="subtypes", threshold=0.1)))["muc"].f1 > 30
     model.save(tmp_path / "model")
     assert as_json(eventcoref.load(tmp_path / "model").pipe(unseen, explain=True)) == as_json(found)
 
@@ -215,7 +215,7 @@ def test_a_span_that_is_two_events_keeps_both():
 @pytest.mark.parametrize(
     ("text", "triggers"),
     [
-        ("爆炸当场炸死三名士兵。", {"炸": "Attack", "死": "Die"}),  # inside one word
+        ("歹徒持刀砍伤两名路人。", {"砍": "Attack", "伤": "Injure"}),  # inside one word
         ("两名嫌疑人昨天被警方逮\n捕，随后被移送到位于市郊的看守所。", {"逮\n捕": "Arrest-Jail"}),
         ("總統昨天與首相會晤。", {"會晤": "Meet"}),
     ],
