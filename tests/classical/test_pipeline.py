@@ -215,7 +215,8 @@ def test_a_span_that_is_two_events_keeps_both():
 @pytest.mark.parametrize(
     ("text", "triggers"),
     [
-        ("歹徒持刀砍伤两名路人。", {"砍": "Attack", "伤": "Injure"}),  # inside one word
+        ("事故没有造成人员伤亡。", {"伤": "Injure", "亡": "Die"}),  # inside one word
+        ("他给总统打电话表示祝贺。", {"打电话": "Phone-Write"}),
         ("两名嫌疑人昨天被警方逮\n捕，随后被移送到位于市郊的看守所。", {"逮\n捕": "Arrest-Jail"}),
         ("總統昨天與首相會晤。", {"會晤": "Meet"}),
     ],
