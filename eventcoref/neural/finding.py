@@ -52,6 +52,9 @@ def read_spans(network: Network, sheets: Sequence[Sheet]) -> SpanStates:
     parts, done, count = [], 0, 0
     while done < len(work):
         batch = work[done : done + max(1, BATCH_SUBWORDS[network.device.type] // (len(work[done][0]) + 2))]
+        if network.device.type == "cpu":
+            # Padding moves the last digits, and int8 can round that into another decision.
+            batch = [item for item in batch if len(item[0]) == len(batch[0][0])]
         done += len(batch)
         kept = network.read([segment for segment, _, _ in batch], [needed for _, _, needed in batch])
         best = enumerate(kept.states.readings.argmax(1).tolist())
