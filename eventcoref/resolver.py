@@ -14,7 +14,7 @@ from eventcoref.language.detection import require_language
 from eventcoref.learning.bundle import Manifest, writing_bundle
 from eventcoref.progress import Progress, silent
 
-BATCH_CHARACTERS = 200_000
+BATCH_CHARACTERS = 50_000
 
 
 @dataclass(frozen=True, kw_only=True)

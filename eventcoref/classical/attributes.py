@@ -67,7 +67,7 @@ class AttributeTable(Table):
         """The first trigger in the document with the same word, which tends to be the same event."""
         keys = self._triggers.owners + self._triggers.own.column("word")
         _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-        return Rows(self, first[inverse])
+        return Rows(AttributeTable(self._batch), first[inverse])
 
     @lazy
     def _times(self) -> list[list[Mention]]:

@@ -94,6 +94,10 @@ class Batch:
             for layer in layers:
                 draft.settle(layer)
 
+    def release(self) -> None:
+        """Free the arrays now. The tables refer back to the batch, and would wait for the collector."""
+        vars(self).clear()
+
     def is_given(self, layer: Layer) -> bool:
         return layer in self.drafts[0].given
 

@@ -17,7 +17,8 @@ from eventcoref.learning.features import EDGE, code, encode, encode_bags
 
 def candidate_pairs(batch: Batch, *, window: int, within_subtype: bool) -> list[Pair]:
     """Each event mention with the `window` mentions before it, nearest first."""
-    profiles, pairs = Context(batch).profiles, []
+    context, pairs = Context(batch), []
+    profiles = [Profile(context, index) for index in range(len(batch.triggers))]
     for left, right in pairwise(batch.triggers.bounds):
         earlier: dict[str, list[Profile]] = defaultdict(list)
         for second in profiles[left:right]:

@@ -24,7 +24,6 @@ class Context:
         self.sentences: list[int] = batch.tokens("sentence").tolist()
         self._lists: dict[str, list[Any]] = {}
         self._names: dict[Document, dict[str, list[str]]] = {}
-        self.profiles = [Profile(self, index) for index in range(len(batch.triggers))]
 
     def of_triggers(self, atom: str) -> list[Any]:
         if atom not in self._lists:
@@ -46,10 +45,11 @@ class Context:
     def variety(self) -> dict[tuple[Document, str], int]:
         """For each document and subtype, the most entities that fill one role, up to 4."""
         fillers: dict[tuple[Document, str], dict[str, set[str]]] = {}
-        for profile in self.profiles:
-            by_role = fillers.setdefault((profile.document, profile.subtype), {})
-            for role, entities in profile.entities.items():
-                by_role.setdefault(role, set()).update(entities)
+        for document in self.batch.documents:
+            for mention in document.event_mentions:
+                by_role = fillers.setdefault((document, mention.subtype or "event"), {})
+                for argument in mention.arguments:
+                    by_role.setdefault(argument.role, set()).add(self.entity(argument.mention))
         return {key: min(max(map(len, roles.values()), default=0), 4) for key, roles in fillers.items()}
 
     def entity(self, mention: Mention) -> str:

@@ -98,3 +98,4 @@ class ClassicalResolver(Resolver):
         stamp_times(batch)
         if not batch.is_given(Layer.MENTIONS):
             add_extents(batch)
+        batch.release()
