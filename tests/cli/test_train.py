@@ -38,7 +38,8 @@ def test_training_follows_the_splits_and_gives_a_usable_model(command, corpus, s
 
 def test_neither_an_interruption_nor_the_test_split_changes_the_model(command, spawn, corpus, wait_until):
     process = spawn(*corpus, "--out", "resumed")
-    wait_until(lambda: model_files("resumed.eventcoref-work"))
+    # A finished component, not the temporary file that an interruption would remove.
+    wait_until(lambda: any(Path("resumed.eventcoref-work").glob("*/mentions-*.npz")))
     process.send_signal(signal.SIGINT)
     assert process.wait() == 130 and not Path("resumed").exists()
     assert model_files("resumed.eventcoref-work")
