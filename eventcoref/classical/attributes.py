@@ -81,7 +81,7 @@ class AttributeFinder(Component):
     adds = (Layer.ATTRIBUTES,)
 
     def examples(self, lesson: Lesson) -> dict[str, Examples]:
-        twins = {own: twin for draft in lesson.drafts for own, twin in draft.event_twins().items()}
+        twins = lesson.event_twins()
         values = [twins[own].attributes if own in twins else {} for own in lesson.triggers.items]
         table, examples = AttributeTable(lesson), {}
         for name in sorted({name for own in values for name in own}):

@@ -12,7 +12,7 @@ from eventcoref.classical.lexicons import Lexicons
 from eventcoref.classical.mention_tables import EntityMentions, Triggers
 from eventcoref.classical.tables import BEYOND, NOWHERE, Array, Indices
 from eventcoref.classical.units import Units
-from eventcoref.document import Document, Layer, Span
+from eventcoref.document import Document, EventMention, Layer, Span
 from eventcoref.given import Draft, Given
 from eventcoref.language.analysis import Analysis, Analyzer
 from eventcoref.language.working import working_copy
@@ -235,6 +235,10 @@ class Lesson(Batch):
     @lazy
     def gold_triggers(self) -> Triggers:
         return Triggers(self, [sorted(doc.event_mentions, key=lambda m: m.span) for doc in self.gold])
+
+    def event_twins(self) -> dict[EventMention, EventMention]:
+        """The gold counterpart of each event mention in the drafts that has one."""
+        return {own: twin for draft in self.drafts for own, twin in draft.event_twins().items()}
 
     def labelled(self, layer: Layer) -> Array:
         """Which tokens lie where a layer was labelled."""

@@ -108,7 +108,7 @@ class EventLinker(Component):
 
     def _answered_pairs(self, lesson: Lesson) -> tuple[list[Pair], Array, Array]:
         """The pairs where chains were labelled, which of them corefer, and which have two real mentions."""
-        chains = {own: twin.chain for draft in lesson.drafts for own, twin in draft.event_twins().items()}
+        chains = {own: twin.chain for own, twin in lesson.event_twins().items()}
         labelled = lesson.labelled(Layer.CHAINS).tolist()
         pairs = [
             pair for pair in self._pairs(lesson) if labelled[pair.first.token] and labelled[pair.second.token]

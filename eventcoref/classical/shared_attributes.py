@@ -30,7 +30,7 @@ class AttributeSharer(Component):
         """Raise each rare value's score as far as serves its F1 while accuracy beats the majority's."""
         rows: dict[str, list[tuple[dict[str, float], str]]] = {}
         for lesson in (trial.lesson for trial in trials):
-            twins = {own: twin for draft in lesson.drafts for own, twin in draft.event_twins().items()}
+            twins = lesson.event_twins()
             for name, (labels, scores) in self._shared_scores(lesson).items():
                 for mention, own in zip(lesson.triggers.items, scores.tolist(), strict=True):
                     if mention in twins and name in twins[mention].attributes:

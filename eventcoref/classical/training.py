@@ -6,7 +6,6 @@ predictions come from models that were trained without it, so training sees the 
 
 import hashlib
 import io
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -29,6 +28,7 @@ from eventcoref.learning.svm import fit_svm
 from eventcoref.parallel import ordered_map
 from eventcoref.resolver import Decoding, Training, Workspace
 from eventcoref.splitting import assign_parts
+from eventcoref.stamps import digest
 
 _FOLDS = 3
 _PARTS = 2 * _FOLDS
@@ -66,7 +66,7 @@ class Trainer:
         lessons, tuning = [self._lesson(group) for group in groups], [self._lesson(dev)] if dev else []
         self._workspace.progress("analysing the text", 1, 1)
 
-        base = _digest(
+        base = digest(
             REVISION, self._analyzer.identity, self._training.seed, *map(_fingerprint, (train, dev))
         )
         sources: dict[Layer, str] = {}
@@ -75,7 +75,7 @@ class Trainer:
             inputs = [
                 "given" if layer in self._training.given else sources.get(layer) for layer in kind.needs
             ]
-            key = _digest(base, [self._features[section] for section in kind.sections], inputs)
+            key = digest(base, [self._features[section] for section in kind.sections], inputs)
             sources |= dict.fromkeys(kind.adds, key)
             path = self._workspace.folder and self._workspace.folder / f"{kind.name}-{key}.npz"
             if path and path.exists():
@@ -176,14 +176,10 @@ def _fit_model(task: tuple[Examples, int]) -> LinearModel | Crf:
     return fit_crf(examples.keys, examples.labels, examples.sequences, **examples.settings)
 
 
-def _digest(*values: object) -> str:
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:20]
-
-
 def _fingerprint(documents: Sequence[Document]) -> str:
     """Changes with anything in the documents that training reads."""
-    digest = hashlib.sha256()
+    running = hashlib.sha256()
     for doc in documents:
         facts = doc.text, doc.date, doc.story, doc.prose, doc.regions, sorted(doc.layers)
-        digest.update(ascii((facts, doc.mentions, doc.event_mentions)).encode())
-    return digest.hexdigest()
+        running.update(ascii((facts, doc.mentions, doc.event_mentions)).encode())
+    return running.hexdigest()
