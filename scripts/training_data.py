@@ -1,5 +1,6 @@
 """The documents that the bundled models are trained on, beyond opennews."""
 
+import re
 from pathlib import Path
 
 from eventcoref import formats
@@ -20,4 +21,18 @@ def labelled_pool(corpora: Path, language: str) -> list[Document]:
     paths = sorted((corpora / "unlabelled" / "pool" / language).glob("*.txt"))
     texts = {document.id: document for path in paths for document in formats.read(path)}
     labels = sorted((DATA / "labels").glob(f"pool-{language}*.jsonl.gz"))
+    if language == "en":
+        texts |= ecb_texts(corpora)
+        labels.append(DATA / "labels" / "ecb-en.jsonl.gz")
     return [document for path in labels for document in attach(path, texts)]
+
+
+def ecb_texts(corpora: Path) -> dict[str, Document]:
+    """ECB+'s train and dev articles, named and laid out as in opennews: no address, a sentence a line."""
+    splits = formats.read_corpus([corpora / "ecbplus"]).splits
+    texts = {}
+    for article in splits["train"] + splits["dev"]:
+        name = f"ecb_{article.id}"
+        text = re.sub(r"\Ahttp.*\n\n", "", article.text).replace("\n\n", "\n")
+        texts[name] = Document(text, name, language="en", story=article.story)
+    return texts
