@@ -78,6 +78,7 @@ class Draft:
         given.check(source)
         self.given = given
         self.document = source.blank()
+        self.with_given_value: set[Mention] = set()
         self._source = source
         self._mention_twins: dict[Mention, Mention] | None = None
         self._event_twins: dict[EventMention, EventMention] | None = None
@@ -148,6 +149,7 @@ class Draft:
             own.value, own.fields = twin.value, twin.fields
             self._mention_twins[own] = twin
         self.document.mentions = list(self._mention_twins)
+        self.with_given_value = {own for own in self.document.mentions if own.value is not None}
         self.document.layers |= {Layer.MENTIONS}
 
     def _copy_triggers(self) -> None:
@@ -223,11 +225,16 @@ def _agree(name: str, first: EventMention, second: EventMention) -> bool:
         return first.subtype == second.subtype
     if name != "arguments":
         return first.attributes.get(name) == second.attributes.get(name)
-    earlier, later = fillers_by_role(first), fillers_by_role(second)
-    return all(earlier[role] & later[role] for role in earlier.keys() & later.keys())
+    return all(shared_roles(first, second).values())
 
 
-def fillers_by_role(mention: EventMention) -> dict[str, set[str | Span]]:
+def shared_roles(first: EventMention, second: EventMention) -> dict[str, bool]:
+    """For each role that both mentions fill, whether they fill it with the same entity."""
+    earlier, later = _fillers_by_role(first), _fillers_by_role(second)
+    return {role: bool(earlier[role] & later[role]) for role in earlier if role in later}
+
+
+def _fillers_by_role(mention: EventMention) -> dict[str, set[str | Span]]:
     """The entities that fill each role of an event mention."""
     fillers: dict[str, set[str | Span]] = {}
     for argument in mention.arguments:

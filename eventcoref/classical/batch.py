@@ -12,6 +12,7 @@ from eventcoref.classical.lexicons import Lexicons
 from eventcoref.classical.mention_tables import EntityMentions, Triggers
 from eventcoref.classical.tables import BEYOND, NOWHERE, Array, Indices
 from eventcoref.classical.units import Units
+from eventcoref.dating import stamp_times
 from eventcoref.document import Document, EventMention, Layer, Span
 from eventcoref.given import Draft, Given
 from eventcoref.language.analysis import Analysis, Analyzer
@@ -88,6 +89,10 @@ class Batch:
     @lazy
     def governors(self) -> Indices:
         return np.concatenate([syntax.governors(self), [NOWHERE, NOWHERE]])
+
+    def stamp_times(self) -> None:
+        for draft in self.drafts:
+            stamp_times(draft, self.mentions.text_of, self.language)
 
     def settle(self, *layers: Layer) -> None:
         for draft in self.drafts:

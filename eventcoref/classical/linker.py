@@ -14,7 +14,6 @@ from eventcoref.classical.contradictions import clashes, learn_contradictions
 from eventcoref.classical.pairs import PairTable, candidate_pairs
 from eventcoref.classical.profiles import Pair
 from eventcoref.classical.tables import Array
-from eventcoref.classical.timestamps import stamp_times
 from eventcoref.document import Layer
 from eventcoref.learning.linear import Arrays
 from eventcoref.resolver import Decoding
@@ -101,7 +100,7 @@ class EventLinker(Component):
         return model.scores(keys for table in tables for keys in self.templates.blocks(table.column))[:, 1]
 
     def _pairs(self, batch: Batch) -> list[Pair]:
-        stamp_times(batch)
+        batch.stamp_times()
         return candidate_pairs(
             batch, window=self.settings["window"], within_subtype=self.settings["within_subtype"]
         )

@@ -13,7 +13,6 @@ from eventcoref.classical.extents import add_extents
 from eventcoref.classical.feature_sets import load_feature_set
 from eventcoref.classical.lexicons import Lexicons
 from eventcoref.classical.pipeline import COMPONENTS, REVISION, run_component
-from eventcoref.classical.timestamps import stamp_times
 from eventcoref.document import Document, Layer
 from eventcoref.errors import ModelError, UsageError
 from eventcoref.given import Draft
@@ -95,7 +94,7 @@ class ClassicalResolver(Resolver):
         batch = Batch(drafts, analyses, self._components[0].lexicons)
         for component in self._components:
             run_component(component, batch, decoding)
-        stamp_times(batch)
+        batch.stamp_times()  # the linker's were made before tenses were shared along its chains
         if not batch.is_given(Layer.MENTIONS):
             add_extents(batch)
         batch.release()

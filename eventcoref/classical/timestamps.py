@@ -1,6 +1,5 @@
-"""Put times on the calendar, once it is known which of them belong to future events."""
+"""Which arguments date an event, and where a time lies from the document's day."""
 
-from eventcoref.classical.batch import Batch
 from eventcoref.document import Argument, Document
 from eventcoref.language.times import normalize_time
 
@@ -9,23 +8,6 @@ def is_time(argument: Argument) -> bool:
     """Whether an argument says when the event took place, and not only a bound or a duration."""
     role = argument.role.lower()
     return role in ("time", "time-within")
-
-
-def stamp_times(batch: Batch) -> None:
-    """Give each time its `value`, unless it came with one."""
-    ahead = {
-        argument.mention
-        for mention in batch.triggers.items
-        if mention.attributes.get("tense", "").lower() == "future"
-        for argument in mention.arguments
-    }
-    texts = batch.mentions.text_of
-    for document in batch.documents:
-        for mention in document.mentions:
-            if mention.kind == "time" and mention.value is None:
-                mention.value = normalize_time(
-                    texts[mention], batch.language, document.date, mention in ahead
-                )
 
 
 def when_of(text: str, language: str, document: Document) -> str | None:

@@ -7,11 +7,12 @@ from eventcoref.document import EventMention, Layer
 from eventcoref.errors import InputError
 from eventcoref.experiments import published
 from eventcoref.experiments.folds import layer_names, require_layers, shared_layers
-from eventcoref.experiments.links import Judged, judge, shared_roles
+from eventcoref.experiments.links import Judged, judge
 from eventcoref.experiments.report import Report
 from eventcoref.experiments.rows import LINKED
 from eventcoref.experiments.study import Study
 from eventcoref.experiments.tables import Cell, Table, percent
+from eventcoref.given import shared_roles
 
 CLASSES = (
     "LM&SP",

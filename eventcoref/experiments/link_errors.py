@@ -6,12 +6,13 @@ from typing import NamedTuple
 from eventcoref.document import Document, EventMention
 from eventcoref.experiments.folds import layer_names, require_layers, shared_layers
 from eventcoref.experiments.lexicon import phrase
-from eventcoref.experiments.links import Judged, judge, shared_roles
+from eventcoref.experiments.links import Judged, judge
 from eventcoref.experiments.oracles import UPSTREAM
 from eventcoref.experiments.report import Report
 from eventcoref.experiments.rows import LINKED
 from eventcoref.experiments.study import Study
 from eventcoref.experiments.tables import Cell, Table, percent
+from eventcoref.given import shared_roles
 from eventcoref.summary import tidy
 
 KINDS = {

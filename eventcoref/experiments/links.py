@@ -8,7 +8,6 @@ from eventcoref.document import Document, EventMention, chains_of
 from eventcoref.experiments.lexicon import Phrase, phrase
 from eventcoref.experiments.study import Study
 from eventcoref.experiments.words import Words
-from eventcoref.given import fillers_by_role
 from eventcoref.scoring.components import align, event_twins
 
 
@@ -70,12 +69,6 @@ def judge(study: Study, predictions: Sequence[Document]) -> Iterator[Judged]:
         seen = Seen(fold.train)
         for key, response in zip(fold.test, responses, strict=True):
             yield Judged(key, response, seen, study)
-
-
-def shared_roles(first: EventMention, second: EventMention) -> dict[str, bool]:
-    """For each role that both mentions fill, whether they fill it with the same entity."""
-    earlier, later = fillers_by_role(first), fillers_by_role(second)
-    return {role: bool(earlier[role] & later[role]) for role in earlier if role in later}
 
 
 def _pair(first: EventMention, second: EventMention) -> frozenset[Phrase]:

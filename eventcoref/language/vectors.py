@@ -37,7 +37,3 @@ class WordVectors:
 
     def rows(self, words: Iterable[str]) -> NDArray[np.int64]:
         return np.fromiter(map(self._rows.get, words, repeat(0)), np.int64)
-
-    def similarity(self, rows: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[np.float64]:
-        """The cosine of each pair of rows; 0 where a word is unknown."""
-        return (self.vectors[rows].astype(np.int32) * self.vectors[others]).sum(axis=-1) / SCALE**2

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from eventcoref.document import EventMention
-from eventcoref.given import fillers_by_role
+from eventcoref.given import shared_roles
 from eventcoref.neural.scorers import pick
 
 
@@ -43,6 +43,5 @@ def are_consistent(antecedent: EventMention, anaphor: EventMention, core_roles: 
     """Whether subtypes and attributes agree, and the fillers of each shared role corefer."""
     if (antecedent.subtype, antecedent.attributes) != (anaphor.subtype, anaphor.attributes):
         return False
-    earlier, later = fillers_by_role(antecedent), fillers_by_role(anaphor)
-    shared = (role for role in earlier.keys() & later.keys() if not core_roles or role in core_roles)
-    return all(earlier[role] & later[role] for role in shared)
+    shared = shared_roles(antecedent, anaphor)
+    return all(agrees for role, agrees in shared.items() if not core_roles or role in core_roles)

@@ -259,6 +259,13 @@ def test_times_are_put_on_the_calendar():
     }
 
 
+def test_a_time_follows_the_tense_that_its_event_takes_from_its_chain():
+    text = "Voss to face trial\nVoss will be tried in Oslo. His trial on Friday was confirmed by the court."
+    found = bundled("en")(Document(text, date="2021-03-03"))
+    assert found.event_mentions[-1].attributes["tense"] == "Future"
+    assert [m.value for m in found.mentions if m.kind == "time"] == ["2021-03-05"]
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 @settings(max_examples=40)
 @given(data=st.data())

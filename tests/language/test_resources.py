@@ -3,7 +3,11 @@ import pytest
 
 from eventcoref.language.places import Places, bundled_places
 from eventcoref.language.synonyms import Synonyms, bundled_synonyms
-from eventcoref.language.vectors import WordVectors, bundled_vectors
+from eventcoref.language.vectors import SCALE, WordVectors, bundled_vectors
+
+
+def cosines(vectors, rows, others):
+    return (vectors.vectors[rows].astype(int) * vectors.vectors[others]).sum(axis=-1) / SCALE**2
 
 
 @pytest.mark.parametrize(
@@ -16,8 +20,8 @@ from eventcoref.language.vectors import WordVectors, bundled_vectors
 def test_a_word_is_nearer_to_its_like(language, triples):
     vectors = WordVectors.load(bundled_vectors(language))
     words, likes, unlikes = vectors.rows(triples.replace(",", "").split()).reshape(-1, 3).T
-    assert (vectors.similarity(words, likes) > vectors.similarity(words, unlikes) + 0.2).all()
-    assert np.allclose(vectors.similarity(words, words), 1, atol=0.03)
+    assert (cosines(vectors, words, likes) > cosines(vectors, words, unlikes) + 0.2).all()
+    assert np.allclose(cosines(vectors, words, words), 1, atol=0.03)
     assert vectors.classes[1:].min() == 1
 
 
@@ -27,7 +31,7 @@ def test_an_unknown_word_has_no_vector_and_no_class(tmp_path):
     )
     vectors = WordVectors.load(tmp_path / "v.npz")
     rows = vectors.rows(["炸", "qzx"])
-    assert (rows.tolist(), vectors.similarity(rows, rows).tolist()) == ([1, 0], [1, 0])
+    assert (rows.tolist(), cosines(vectors, rows, rows).tolist()) == ([1, 0], [1, 0])
 
 
 @pytest.mark.parametrize(
