@@ -43,7 +43,7 @@ def plain_pass(model: str, documents: list[Document]) -> dict[str, float]:
     split = Splitter(encoder.tokenizer, manifest.language, manifest.settings["model"]["segment_length"])
     opening, closing = encoder.tokenizer.cls_token_id, encoder.tokenizer.sep_token_id
     segments = [segment for document in documents for segment in split(document).segments()]
-    inputs = [torch.tensor([[opening, *s.subwords.ids[s.start : s.end].tolist(), closing]]) for s in segments]
+    inputs = [torch.tensor([[opening, *s.ids.tolist(), closing]]) for s in segments]
     with torch.inference_mode():
         encoder.model(inputs[0])
         return {"seconds": timed(lambda: [encoder.model(ids) and None for ids in inputs])[1]}

@@ -68,7 +68,7 @@ def build(language: str, corpora: Path, jobs: int) -> None:
             written(language),
             "fiction written by a model for this project",
         ),
-        "corpora/labels/pool-*": (labelled_pool(corpora, language), "more news from the same publishers"),
+        "corpora/labels": (labelled_pool(corpora, language), "more news from the same sources"),
     }
     train = [document for documents, _ in parts.values() for document in documents]
     model = fit_model(
@@ -111,7 +111,7 @@ def main() -> None:
     arguments = parser.parse_args()
     corpora = Path(os.environ.get("EVENTCOREF_CORPORA", DATA.parents[1] / "shared" / "corpora"))
     if not (corpora / "opennews").is_dir():
-        raise SystemExit("set EVENTCOREF_CORPORA to the folder that holds opennews and unlabelled/pool")
+        raise SystemExit("set EVENTCOREF_CORPORA to the folder that holds opennews, ecbplus and unlabelled")
     for language in [arguments.lang] if arguments.lang else LANGUAGES:
         build(language, corpora, arguments.jobs)
 

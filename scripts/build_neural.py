@@ -19,19 +19,18 @@ from scripts.build_models import LIMITS, NAMES, SOURCES
 from scripts.language_sources import corpora_folder
 from scripts.training_data import labelled_pool, written
 
-PRESET = "frozen"
-OPTIONS: dict[str, dict[str, float]] = {"zh": {"epochs": 6, "dropout": 0.1}, "en": {}}
+OPTIONS = {"epochs": 4}  # on this much text, an epoch takes about ten minutes of one core
 ENCODER_CREDIT = {"zh": "Devlin et al. 2019, Apache-2.0", "en": "Liu et al. 2019, MIT"}
 CARD = """# The bundled model `{language}-neural`
 
 Lu and Ng's span model for ACE 2005's 33 kinds of event in {name} news, trained with the preset `{preset}`.
-It runs over the lower {layers} layers of `{encoder}` ({credit}),
+It holds heads and adapters for the lower {layers} layers of `{encoder}` ({credit}),
 which is downloaded on first use. `python -m scripts.build_neural` rebuilds it.
 
 ## Training data
 
 {documents:,} documents with {event_mentions:,} event mentions: opennews train, the news labelled in
-`corpora/labels/pool-*`, and the model-written fiction of `corpora/starter` and `corpora/written`.
+`corpora/labels`, and the model-written fiction of `corpora/starter` and `corpora/written`.
 The news is from {sources}.
 
 All of it is model-labelled, and no person has checked the labels. The opennews dev split chose the epoch
@@ -81,13 +80,11 @@ def publish(model: Resolver, test: list[Document], folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lang", choices=LANGUAGES, nargs="+", default=LANGUAGES)
-    parser.add_argument("--preset", default=PRESET, help=f"default: {PRESET}")
     arguments, corpora = parser.parse_args(), corpora_folder()
     for language in arguments.lang:
         splits = formats.read_corpus([corpora / "opennews"], language).splits
         documents = splits["train"] + labelled_pool(corpora, language) + written(language)
-        options = OPTIONS[language] if arguments.preset == PRESET else {}
-        training = Training(language=language, backend="neural", preset=arguments.preset, options=options)
+        training = Training(language=language, backend="neural", options=OPTIONS)
         model = fit_model(
             documents, splits["dev"], training, Workspace(folder=Path("runs/neural"), progress=progress)
         )

@@ -1,5 +1,6 @@
 """The pretrained encoder: fetching it, checking that it is the one trained on, and adding adapters."""
 
+import copy
 import hashlib
 import json
 import math
@@ -40,12 +41,17 @@ class Encoder:
         # RoBERTa's first two positions are reserved, which only its tokenizer knows.
         return min(self.tokenizer.model_max_length, self.model.config.max_position_embeddings)
 
-    def add_adapters(self, rank: int) -> None:
-        """Freeze the encoder, and give each of its linear layers a low-rank update to train."""
+    def choose_learners(self, top_layers: int, adapter_rank: int) -> None:
+        """Let the top layers learn, or with 0 everything: by low-rank updates, or with rank 0 directly."""
         from peft import LoraConfig, inject_adapter_in_model
 
-        names = [name for name, part in self.model.named_modules() if isinstance(part, torch.nn.Linear)]
-        inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules=names), self.model)
+        learners = stack_of(self.model)[-top_layers:] if top_layers else self.model
+        learners.requires_grad_(True)
+        if adapter_rank:
+            linear = {part for part in learners.modules() if isinstance(part, torch.nn.Linear)}
+            names = [name for name, part in self.model.named_modules() if part in linear]
+            config = LoraConfig(r=adapter_rank, lora_alpha=adapter_rank, target_modules=names)
+            inject_adapter_in_model(config, self.model)
 
     def adapters(self) -> dict[str, torch.Tensor]:
         from peft import get_peft_model_state_dict
@@ -56,6 +62,16 @@ class Encoder:
         with _quietly():
             self.model.save_pretrained(folder)
             self.tokenizer.save_pretrained(folder)
+
+
+def stack_of(model: torch.nn.Module) -> torch.nn.ModuleList:
+    """An encoder's layers, from the bottom up."""
+    return next(part for part in model.modules() if isinstance(part, torch.nn.ModuleList))
+
+
+def shallow_copy(model: torch.nn.Module) -> torch.nn.Module:
+    """A copy whose parts can be swapped, and whose weights are the original's."""
+    return copy.deepcopy(model, {id(weights): weights for weights in model.parameters()})
 
 
 def fetch_encoder(name: str, depth: float = 1, revision: str | None = None) -> Encoder:

@@ -8,11 +8,19 @@ from torch import Tensor, nn
 
 from eventcoref.neural.constraints import through_fillers
 from eventcoref.neural.nodes import Table
-from eventcoref.neural.scorers import BUCKETS, PairScorer, after_none, bucket, one_hot, pick, to_device
+from eventcoref.neural.scorers import (
+    BUCKETS,
+    Dropout,
+    PairScorer,
+    after_none,
+    bucket,
+    one_hot,
+    pick,
+    to_device,
+)
 from eventcoref.neural.settings import Settings
 from eventcoref.neural.subwords import Subwords
 
-BAG_SIZE = 4096
 REACHES = (0, 6, 48)  # the subwords compared on each side of a mention, within its sentence
 LONGEST_MENTION = 16
 STEM_LETTERS = 4
@@ -64,9 +72,14 @@ class Surface(nn.Module):
             present.append(
                 (around <= lasts[:, None] + reach) & (text.sentences[around] == text.sentences[firsts, None])
             )
-        subwords = to_device(np.concatenate(ids), table.device)
-        weights = pick(self.rarity, subwords) * to_device(np.concatenate(present), table.device, np.bool_)
-        return weights.new_zeros(len(table), BAG_SIZE).scatter_reduce(1, subwords % BAG_SIZE, weights, "amax")
+        subwords = np.concatenate(ids)
+        weights = pick(self.rarity, to_device(subwords, table.device))
+        weights = weights * to_device(np.concatenate(present), table.device, np.bool_)
+        distinct, columns = np.unique(subwords, return_inverse=True)
+        bags = weights.new_zeros(len(table), len(distinct))
+        return bags.scatter_reduce(
+            1, to_device(columns.reshape(subwords.shape), table.device), weights, "amax"
+        )
 
 
 def pair_features(table: Table, dense: Tensor, antecedents: Tensor) -> Tensor:
@@ -99,7 +112,7 @@ class EventComparer(nn.Module):
         self.summary = nn.Linear(size, size)
         self.features = nn.Linear(PAIR_FEATURES + 3 * (roles + 2) + attributes, settings.hidden_size)
         self.scorer = PairScorer(size, settings.hidden_size, 1, settings.dropout)
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
 
     def forward(
         self,

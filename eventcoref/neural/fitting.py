@@ -15,7 +15,7 @@ from eventcoref.neural.examples import Example, make_example, step_loss
 from eventcoref.neural.labels import Inventory
 from eventcoref.neural.linking import Calibration, logit
 from eventcoref.neural.network import Network
-from eventcoref.neural.precision import best_device
+from eventcoref.neural.passes import Memory
 from eventcoref.neural.prediction import Job, link_events, predict
 from eventcoref.neural.settings import Settings
 from eventcoref.neural.storage import restore_weights, stored_weights
@@ -55,6 +55,7 @@ class Fitter:
         self._layers = present & layers_of(frozenset().union(*self._stages))
         self._given = training.given & self._layers - {Layer.CHAINS}
         self._found: frozenset[Layer] = frozenset()  # the layers of spans that earlier networks have fixed
+        self._memory: Memory = {}  # a pipeline's networks all start from one encoder
 
     def fit(self, workspace: Workspace) -> Fitted:
         networks, history = [], {}
@@ -65,6 +66,7 @@ class Fitter:
             networks.append(network)
             if network.proposes and number < len(self._stages):
                 self._hand_on(network)
+            network.passes.make_ready()
         calibration, threshold = Calibration(), self._settings.thresholds[0]
         if Layer.CHAINS in self._layers and any(Layer.CHAINS in document.layers for document in self._key):
             calibration, threshold = self._tune(networks[-1])
@@ -82,10 +84,11 @@ class Fitter:
             raise InputError("no training document has labelled text; check the corpus's regions")
         if network.heads.surface is not None:
             network.heads.surface.learn_rarity([example[0].segment.subwords for example in examples])
-        network.move(best_device())
         sample = [example[0].segment for example in examples[:: len(examples) // MEASURED_SEGMENTS + 1]]
         if not settings.encoder_rate:
-            network.freeze_encoder(sample)
+            network.passes.remember(self._memory, 0, sample)
+        elif settings.tuned_layers:
+            network.passes.remember(self._memory, settings.tuned_layers, sample)
         recipe = (
             settings,
             encoder.source,
@@ -101,9 +104,8 @@ class Fitter:
         report = partial(workspace.progress, f"training the {name}" if settings.joint else f"training {name}")
         history = Trainer(network, checkpoint, training.seed).run(examples, self._given, dev_score, report)
         if settings.encoder_rate:
-            network.measure_ranges(sample)
+            network.passes.measure_ranges(sample)
         restore_weights(network, stored_weights(network))  # so that saving and loading change no result
-        network.make_ready()
         return network, history
 
     def _examples(self, network: Network, documents: Sequence[Document]) -> list[Example]:

@@ -1,6 +1,5 @@
 """Which device and arithmetic to use, and the encoder rebuilt in them for resolving on a processor."""
 
-import copy
 import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -9,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from eventcoref.errors import EventcorefError
+from eventcoref.neural.encoder import shallow_copy
 
 PRECISIONS = ("int8", "bf16", "fp32")
 VARIABLE = "EVENTCOREF_PRECISION"
@@ -97,9 +97,9 @@ def measure_ranges(encoder: nn.Module, run: Callable[[], object]) -> list[Tensor
 
 @torch.no_grad()
 def rebuilt(encoder: nn.Module, precision: str, ranges: Sequence[Tensor]) -> nn.Module:
-    """A copy for resolving, with the adapters merged. The original stays as it is, to be saved."""
-    twin = copy.deepcopy(encoder, {id(weights): weights for weights in encoder.parameters()})
-    for (name, layer), input_ranges in zip(_linear_layers(twin).items(), ranges, strict=True):
+    """A copy of an encoder or its lower layers, adapters merged. The original stays as it is, to be saved."""
+    twin = shallow_copy(encoder)
+    for (name, layer), input_ranges in zip(_linear_layers(twin).items(), ranges, strict=False):
         weight = layer.weight + (layer.get_delta_weight("default") if hasattr(layer, "base_layer") else 0)
         bias = torch.zeros(len(weight)) if layer.bias is None else layer.bias.detach()
         if precision == "int8":
@@ -125,5 +125,9 @@ class FloatLinear(nn.Module):
 def _linear_layers(encoder: nn.Module) -> dict[str, nn.Module]:
     """By name, in a fixed order. One with an adapter counts as a whole."""
     modules = dict(encoder.named_modules())
-    adapted = {name: layer for name, layer in modules.items() if hasattr(layer, "base_layer")}
-    return adapted or {name: layer for name, layer in modules.items() if isinstance(layer, nn.Linear)}
+    adapted = tuple(f"{name}." for name, layer in modules.items() if hasattr(layer, "base_layer"))
+    return {
+        name: layer
+        for name, layer in modules.items()
+        if f"{name}." in adapted or (isinstance(layer, nn.Linear) and not name.startswith(adapted))
+    }

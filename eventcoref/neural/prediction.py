@@ -9,9 +9,9 @@ from typing import TypeVar
 import numpy as np
 import torch
 
+from eventcoref.dating import stamp_times
 from eventcoref.document import Argument, EventMention, Layer, Mention
 from eventcoref.given import Draft
-from eventcoref.language.times import normalize_time
 from eventcoref.neural.constraints import are_consistent
 from eventcoref.neural.finding import Sheet, find_mentions, read_spans
 from eventcoref.neural.heads import Beliefs, Ranking
@@ -24,6 +24,8 @@ from eventcoref.neural.tasks import Task, layers_of
 GROUP_SUBWORDS = 50_000  # drafts are read in groups of about this size, which bounds memory
 TABLE_NODES = 1024  # those compared at once, each with each
 HISTORY_NODES = 512  # how many earlier ones a table repeats, when a document needs several
+# The nodes of several documents in one table. A processor pays for each pair, and a GPU for each call.
+BATCH_NODES = {"cpu": 128, "cuda": TABLE_NODES}
 
 _SPAN_LAYERS = (Layer.MENTIONS, Layer.ENTITY_TYPES, Layer.TRIGGERS, Layer.SUBTYPES)
 _Item = TypeVar("_Item")
@@ -68,7 +70,8 @@ def predict(network: Network, jobs: Sequence[Job], layers: Collection[Layer]) ->
             job.rankings = Rankings()
             blocks[job.draft.given.layers] += _blocks(job, sheet, sheet.nodes(network))
         for given, alike in blocks.items():
-            for batch in _gathered(((block, len(block.passage.nodes)) for block in alike), TABLE_NODES):
+            sized = ((block, len(block.passage.nodes)) for block in alike)
+            for batch in _gathered(sized, BATCH_NODES[network.device.type]):
                 table = Table([block.passage for block in batch], network.inventory, network.device)
                 _record(network, batch, table, network.judge(table, states, given), given)
         for job, sheet in group:
@@ -76,7 +79,8 @@ def predict(network: Network, jobs: Sequence[Job], layers: Collection[Layer]) ->
                 _chain(job.rankings, Rules(by_chain=False, accepts=lambda margin: margin > 0), Mention)
             for layer in own:
                 job.draft.settle(layer)
-            _stamp_times(sheet, network.splitter.language)
+            words = {m: sheet.subwords.words(*at) for m, at in sheet.places.items() if isinstance(m, Mention)}
+            stamp_times(job.draft, words, network.splitter.language)
 
 
 def link_events(job: Job, settings: Settings, calibration: Calibration, threshold: float) -> list[Link]:
@@ -112,20 +116,6 @@ def _chain(rankings: Rankings, rules: Rules, kind: type[Mention] | type[EventMen
         if isinstance(mention, kind):
             mention.chain = chain
     return links
-
-
-def _stamp_times(sheet: Sheet, language: str) -> None:
-    """Give each time its value. A bare weekday lies ahead if it dates a future event."""
-    document = sheet.draft.document
-    future = (
-        event for event in document.event_mentions if event.attributes.get("tense", "").lower() == "future"
-    )
-    ahead = {argument.mention for event in future for argument in event.arguments}
-    for mention, place in sheet.places.items():
-        if isinstance(mention, Mention) and mention.kind == "time":
-            mention.value = normalize_time(
-                sheet.subwords.words(*place), language, document.date, mention in ahead
-            )
 
 
 def _gathered(sized: Iterable[tuple[_Item, int]], limit: int) -> Iterator[list[_Item]]:

@@ -88,7 +88,7 @@ class NeuralResolver(Resolver):
                 encoder = fetch_same_encoder(source, settings.depth)
             network = Network(encoder, manifest.language, settings, tasks, inventory)
             storage.read_weights(network, folder, number)
-            network.make_ready()
+            network.passes.make_ready()
             networks.append(network)
         return cls(manifest, networks)
 

@@ -9,13 +9,26 @@ NEVER = -1e4  # the score of what is ruled out; finite, so that differences of s
 BUCKETS = 10
 
 
+class Dropout(nn.Module):
+    """Dropout that draws one random number for eight values. Torch's own took a sixth of a training step."""
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self._dropped = round(256 * rate)  # of a byte's values
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not (self.training and self._dropped):
+            return values
+        draws = values.new_empty(values.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
+        kept = draws.view(torch.uint8)[: values.numel()].view(values.shape) >= self._dropped
+        return values * kept.to(values.dtype).mul_(256 / (256 - self._dropped))
+
+
 class Scorer(nn.Sequential):
     """One hidden ReLU layer."""
 
     def __init__(self, inputs: int, hidden: int, outputs: int, dropout: float) -> None:
-        super().__init__(
-            nn.Linear(inputs, hidden), nn.ReLU(), nn.Dropout(dropout), nn.Linear(hidden, outputs)
-        )
+        super().__init__(nn.Linear(inputs, hidden), nn.ReLU(), Dropout(dropout), nn.Linear(hidden, outputs))
 
 
 class PairScorer(nn.Module):
@@ -24,7 +37,7 @@ class PairScorer(nn.Module):
     def __init__(self, size: int, hidden: int, outputs: int, dropout: float) -> None:
         super().__init__()
         self.own, self.other, self.product = (nn.Linear(size, hidden) for _ in range(3))
-        self.output = nn.Sequential(nn.ReLU(), nn.Dropout(dropout), nn.Linear(hidden, outputs))
+        self.output = nn.Sequential(nn.ReLU(), Dropout(dropout), nn.Linear(hidden, outputs))
 
     def forward(self, own: Tensor, others: Tensor, chosen: Tensor, extra: Tensor) -> Tensor:
         """Score each of `own` with the `others` in its row of `chosen`. `extra` joins the hidden layer."""

@@ -19,6 +19,7 @@ class Settings:
     encoder: str
     depth: float  # the share of the encoder's layers to keep, from the bottom
     adapter_rank: int  # 0 fine-tunes and stores the whole encoder
+    tuned_layers: int  # how many learn, from the top; 0 stands for all, and the embeddings
     joint: bool  # one network for all tasks, or a pipeline of networks
     rich: bool  # all six tasks, or triggers and event coreference alone
     segment_length: int
@@ -26,10 +27,10 @@ class Settings:
     span_ratio: float  # the most spans kept for each subword
     antecedents: int  # candidates kept for each span
     fillers: int  # candidate arguments kept for each trigger
+    subword_size: int  # what a subword's output and embedding are mixed into; 0 takes the output alone
     span_size: int  # what a span's vector is reduced to; 0 leaves it whole
     hidden_size: int
     dropout: float
-    token_dropout: float  # the share of subwords masked in training
     loss: str  # "hinge", which weighs mistakes by `costs`, or "softmax"
     evidence: bool  # score links from shared words, labels and arguments as well as from span vectors
     linking: str  # join the best "antecedent", or the "chain" that is best on average
@@ -65,7 +66,6 @@ _RANGES: dict[str, tuple[float, float]] = {
     "segment_length": (8, 4096),
     "span_ratio": (0.01, 1),
     "dropout": (0, 0.9),
-    "token_dropout": (0, 0.9),
     "thresholds": (0, 1),
     **dict.fromkeys(
         ("span_width", "antecedents", "fillers", "hidden_size", "epochs", "training_segments"), (1, math.inf)
@@ -73,15 +73,11 @@ _RANGES: dict[str, tuple[float, float]] = {
 }
 
 
-def preset_names() -> list[str]:
-    return list(_presets())
-
-
 def settings_for(training: Training) -> Settings:
     """The preset's settings, changed by the options. A dot reaches into a table, as in `weights.links`."""
     name = training.preset or "default"
-    if name not in _presets():
-        raise UsageError(f"{name!r} is not a preset; choose from {', '.join(_presets())}")
+    if name not in presets():
+        raise UsageError(f"{name!r} is not a preset; choose from {', '.join(presets())}")
     values = _flattened(name)
     encoders = {key: values.pop(key) for key in list(values) if key.startswith("encoder.")}
     for key, value in training.options.items():
@@ -99,15 +95,15 @@ def settings_for(training: Training) -> Settings:
 
 
 @cache
-def _presets() -> dict[str, dict[str, Any]]:
-    presets: dict[str, dict[str, Any]] = {}
+def presets() -> dict[str, dict[str, Any]]:
+    found: dict[str, dict[str, Any]] = {}
     for path in sorted((files("eventcoref.features") / "presets").iterdir(), key=str):
-        presets |= tomllib.loads(path.read_text(encoding="utf-8"))
-    return presets
+        found |= tomllib.loads(path.read_text(encoding="utf-8"))
+    return found
 
 
 def _flattened(name: str) -> dict[str, Any]:
-    preset = dict(_presets()[name])
+    preset = dict(presets()[name])
     values = _flattened(preset.pop("like")) if "like" in preset else {}
     for key, value in preset.items():
         is_table = isinstance(value, Mapping)

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from eventcoref.document import Span
-from eventcoref.neural.scorers import Lookup, Scorer, after_none, pick, to_device
+from eventcoref.neural.scorers import Dropout, Lookup, Scorer, after_none, pick, to_device
 from eventcoref.neural.settings import Settings
 from eventcoref.neural.subwords import Integers, Segment
 
@@ -62,10 +62,9 @@ class SpanReader(nn.Module):
         # The mention scorer's first layer, in parts that are applied to each subword instead of each span.
         self.mention_parts = nn.Linear(token_size, 3 * hidden)
         self.mention_width = nn.Linear(WIDTH_SIZE, hidden)
-        self.mention = nn.Sequential(nn.ReLU(), nn.Dropout(dropout), nn.Linear(hidden, 1))
+        self.mention = nn.Sequential(nn.ReLU(), Dropout(dropout), nn.Linear(hidden, 1))
         if settings.supervises_mentions:
             nn.init.constant_(self.mention[-1].bias, LEAST_LOGIT)  # few spans are mentions
-        self.dropout = nn.Dropout(dropout / 2)
         self.reduce = (
             nn.Sequential(nn.Linear(whole, self.size), nn.LayerNorm(self.size))
             if settings.span_size
@@ -78,7 +77,6 @@ class SpanReader(nn.Module):
         self, tokens: Tensor, segments: Sequence[Segment], needed: Sequence[Collection[Place]]
     ) -> KeptSpans:
         """`tokens` has a row for each subword of the segments. The `needed` spans of each are always kept."""
-        tokens = self.dropout(tokens)
         candidates = [self._candidates(*each) for each in zip(segments, needed, strict=True)]
         sizes = [len(firsts) for firsts, _ in candidates]
         openings = np.cumsum([0, *map(len, segments)])[:-1]

@@ -21,7 +21,7 @@ def encoder_path(folder: Path, number: int) -> Path:
 
 def stored_weights(network: Network) -> dict[str, Tensor]:
     weights = network.state_dict() | {
-        f"{_RANGES}{number}": values for number, values in enumerate(network.ranges)
+        f"{_RANGES}{number}": values for number, values in enumerate(network.passes.ranges)
     }
     if network.settings.tunes_whole_encoder:
         return weights
@@ -36,7 +36,7 @@ def restore_weights(network: Network, weights: dict[str, Tensor]) -> None:
     network.load_state_dict(
         {name: v for name, v in weights.items() if not name.startswith((_ADAPTERS, _RANGES))}
     )
-    network.ranges = [
+    network.passes.ranges = [
         weights[f"{_RANGES}{n}"].float() for n in range(sum(k.startswith(_RANGES) for k in weights))
     ]
     if network.settings.has_adapters:

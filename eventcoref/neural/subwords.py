@@ -64,6 +64,10 @@ class Segment:
     def __len__(self) -> int:
         return self.end - self.start
 
+    @property
+    def ids(self) -> Integers:
+        return self.subwords.ids[self.start : self.end]
+
     def spans(self, width: int) -> tuple[Integers, Integers]:
         """The first and last subword of each run of whole words, up to a width, within a sentence."""
         text = self.subwords

@@ -10,7 +10,7 @@ from eventcoref.experiments.oracles import chen_ng_oracles, lu_ng_oracles
 from eventcoref.experiments.perturbations import KINDS
 from eventcoref.experiments.study import Study
 from eventcoref.formats import read_corpus
-from eventcoref.neural.settings import preset_names
+from eventcoref.neural.settings import presets
 from eventcoref.resolver import Training
 
 
@@ -34,7 +34,7 @@ def test_the_neural_variants_are_the_papers_eight(study):
     variants = CHOICES["neural"].variants
     runs = dict(variants(study, ["small", "big"]))
     assert runs.keys() == published.LU_NG_VARIANTS.keys()
-    assert len({run.training.preset for run in runs.values()} & set(preset_names())) == 8
+    assert len({run.training.preset for run in runs.values()} & set(presets())) == 8
     chosen = runs["joint, lean, large"].training
     assert (chosen.preset, chosen.encoder) == ("ace-joint-lean-large", "big")
     assert chosen.options == {"joint": True, "rich": False}

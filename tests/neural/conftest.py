@@ -10,7 +10,6 @@ SMALL = {
     "span_size": 48,
     "span_width": 3,
     "dropout": 0,
-    "token_dropout": 0,
     "batch_tokens": 90,
     "epochs": 12,
     "patience": 0,
@@ -59,6 +58,8 @@ def train(encoder):
             name: changes.pop(name) for name in ("preset", "seed", "given", "encoder") if name in changes
         }
         fields = {"encoder": str(encoder), **fields}
+        if "preset" not in fields:
+            changes = {"subword_size": 48, "tuned_layers": 1} | changes
         training = Training(language=language, backend="neural", options=SMALL | changes, **fields)
         documents = documents or make_corpus(language, 40, seed=1)
         dev = make_corpus(language, 8, seed=2) if dev is None else dev

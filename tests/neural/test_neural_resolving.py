@@ -52,6 +52,8 @@ def test_a_span_can_be_two_events_or_an_event_and_a_value(either):
 def test_a_time_gets_its_value(model):
     document = model(Document(two_arrests().text, date="2021-02-24"))
     assert [(m.text, m.value) for m in document.mentions if m.kind == "time"] == [("Monday", "2021-02-22")]
+    next(m for m in document.mentions if m.kind == "time").value = "1999-01-04"
+    assert [m.value for m in model(document, given="mentions").mentions if m.kind == "time"] == ["1999-01-04"]
 
 
 def test_labels_that_are_not_given_are_ignored(either):

@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from eventcoref.errors import UsageError
-from eventcoref.neural.settings import preset_names, settings_for
+from eventcoref.neural.settings import presets, settings_for
 from eventcoref.resolver import Training
 
 
@@ -14,7 +14,7 @@ def settings(preset=None, language="en", **fields):
 def test_all_sixteen_columns_of_table_7_are_presets_that_fine_tune_spanbert():
     axes = ("ace", "kbp"), ("joint", "pipeline"), ("rich", "lean"), ("base", "large")
     columns = list(itertools.product(*axes))
-    assert set(preset_names()) == {"default", "frozen", "paper", *map("-".join, columns)}
+    assert set(presets()) == {"default", "frozen", "paper", *map("-".join, columns)}
     for column in columns:
         found = settings("-".join(column))
         assert (found.joint, found.rich) == ("joint" in column, "rich" in column)

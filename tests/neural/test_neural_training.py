@@ -80,6 +80,22 @@ def test_adapters_are_stored_without_the_encoder_and_give_the_same_result(model,
     assert as_json(load_model(tmp_path)) == as_json(model)
 
 
+@pytest.mark.parametrize(
+    ("tuned_layers", "adapter_rank", "changed"), [(1, 4, {"1"}), (0, 4, {"0", "1"}), (1, 0, {"1"})]
+)
+def test_only_the_top_layers_learn(train, encoder, tmp_path, tuned_layers, adapter_rank, changed):
+    from safetensors.torch import load_file
+
+    train(epochs=1, tuned_layers=tuned_layers, adapter_rank=adapter_rank).save(tmp_path)
+    if adapter_rank:
+        stored = load_file(tmp_path / "network-1.safetensors")
+        names = [name for name, values in stored.items() if "lora_B" in name and values.any()]
+    else:
+        before, after = (load_file(at / "model.safetensors") for at in (encoder, tmp_path / "encoder-1"))
+        names = [name for name, values in after.items() if not values.equal(before[name])]
+    assert {name.partition("layer.")[2][:1] for name in names} == changed
+
+
 def test_a_fine_tuned_encoder_is_stored_whole(paper_model, tmp_path):
     paper_model.save(tmp_path)
     assert (tmp_path / "encoder-1" / "model.safetensors").is_file()
@@ -108,7 +124,7 @@ def test_the_seed_decides_the_model(train, tmp_path):
 
 
 def test_an_interrupted_run_goes_on_with_nothing_lost(train, tmp_path):
-    settings = {"epochs": 3, "patience": 3, "dropout": 0.2, "token_dropout": 0.1}
+    settings = {"epochs": 3, "patience": 3, "dropout": 0.2}
     reported = []
 
     def note(task, done, total):
