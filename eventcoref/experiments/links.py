@@ -8,6 +8,7 @@ from eventcoref.document import Document, EventMention, chains_of
 from eventcoref.experiments.lexicon import Phrase, phrase
 from eventcoref.experiments.study import Study
 from eventcoref.experiments.words import Words
+from eventcoref.given import shared_roles
 from eventcoref.scoring.components import align, event_twins
 
 
