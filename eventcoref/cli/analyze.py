@@ -34,6 +34,7 @@ _ONLY_FOR = {
     "given": ("errors", "variants", "classes", "perturb"),
     "train_given": ("errors", "variants", "classes", "perturb"),
 }
+_READING = ("types", "text_field", "date")
 # The language of each paper's experiments on ACE 2005, and its scoring.
 _PAPERS = {"chen-ng": ("zh", "chen-ng"), "lu-ng": ("en", "kbp")}
 
@@ -79,7 +80,7 @@ def run(args: Namespace) -> int:
     corpus = results.corpus(args, args.corpus)
     on_ace = corpus.name == "ace2005" and args.lang == language
     settings: dict[str, Any] = {"analysis": args.analysis, "paper": paper, "version": VERSION}
-    for option in ("lang", "corpus", "test", "dev", "extra", "types", "encoders", "repeats"):
+    for option in ("lang", "corpus", "test", "dev", "extra", "encoders", "repeats", *_READING):
         settings[option] = getattr(args, option)
     if args.analysis == "stats":
         splits: dict[str, list[Document]] = {
@@ -92,9 +93,10 @@ def run(args: Namespace) -> int:
     else:
         study = _study(args, corpus, paper)
         report = _analyse(args, study, paper, on_ace and study.scoring.name == scoring)
+        report = replace(report, setup=study.setup())
         settings |= study.settings()
     report.save(args.out, name, settings)
-    results.show(args, report.as_dict(settings), report.tables, *filter(None, [settings.get("signature")]))
+    results.show(args, report.as_dict(settings), report.tables, *filter(None, [report.setup]))
     say(f"The report is {args.out / name}.html, with .json, .md and .tex beside it")
     return 0
 
@@ -103,12 +105,18 @@ def _check(args: Namespace) -> None:
     for option, analyses in _ONLY_FOR.items():
         if getattr(args, option) is not None and args.analysis not in analyses:
             raise UsageError(f"--{option.replace('_', '-')} is only for {', '.join(analyses)}")
+    if args.analysis == "stats" and (args.model or args.extra):
+        raise UsageError("stats counts --corpus, --dev and --test; leave out --model and --extra")
     if args.model and not args.test:
         raise UsageError("--model needs --test, as cross-validation would test it on its training documents")
     if args.folds is not None and args.test:
         raise UsageError("--folds is for cross-validation; leave out --test or --folds")
     if args.encoders is not None and (args.encoders.count(",") != 1 or not all(args.encoders.split(","))):
         raise UsageError("--encoders takes a small and a large encoder, with a comma between them")
+    if args.encoders and args.encoder:
+        raise UsageError("--encoders names both encoders; leave out --encoder or --encoders")
+    if args.analysis == "variants" and args.features:
+        raise UsageError("variants compares the feature sets itself; leave out --features")
     if args.repeats is not None and args.repeats < 1:
         raise UsageError(f"--repeats is at least 1, not {args.repeats}")
 

@@ -26,6 +26,7 @@ _LEGEND = (
     "LM: an antecedent has the same lemma. SP: the pair corefers somewhere in training.",
     "SD: sentences to the closest antecedent. CA: roles with coreferent arguments.",
     "SNA, UNA: not anaphoric, and seen or unseen as a trigger in training.",
+    "Size is in % of all mentions, recall in % of the class, and accuracy in % of those that were found.",
 )
 
 

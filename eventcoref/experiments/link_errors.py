@@ -1,9 +1,11 @@
 """Chen and Ng's section 6: wrong and missed links, sorted by their likely cause."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from eventcoref.document import Document, EventMention
+from eventcoref.document import Document, EventMention, Layer
+from eventcoref.errors import InputError
 from eventcoref.experiments.folds import layer_names, require_layers, shared_layers
 from eventcoref.experiments.lexicon import phrase
 from eventcoref.experiments.links import Judged, judge
@@ -22,6 +24,9 @@ KINDS = {
 EXAMPLES = 3
 CONTEXT = {"zh": 20, "en": 45}  # characters on each side
 
+# Two characters between which no example is cut: neither is a space, or Chinese.
+_INSIDE_WORD = re.compile(r"(?:(?!\s)[!-\u2e7f\uff10-\uff19]){2}")
+
 # Words that set an event apart from an earlier one of its kind.
 _REPETITION = {"again", "another", "earlier", "previous", "previously"}
 _REPETITION |= {"再度", "再次", "又", "另", "首度", "首次", "此前", "先前", "上次"}
@@ -36,12 +41,14 @@ class LinkError(NamedTuple):
 
 
 def errors(study: Study) -> Report:
-    require_layers(study.keys, LINKED | study.given.needs, "errors")
+    require_layers(study.keys, LINKED, "errors")
+    if missing := study.given.needs - shared_layers(study.keys):
+        raise InputError(
+            f"errors takes {layer_names(missing)} as gold, which the corpus lacks; "
+            "name the layers that it has with --given"
+        )
     (outcome,) = study.perform([study.default_run])
     found = [error for judged in judge(study, outcome.predictions) for error in link_errors(judged)]
-    notes = [f"Gold layers: {layer_names(study.given.layers) or 'none'}."]
-    if missing := UPSTREAM - shared_layers(study.keys):
-        notes.append(f"Errors that only labels for {layer_names(missing)} would explain count as other.")
     width = CONTEXT[study.training.language]
     counts: list[list[Cell]] = []
     examples: list[list[Cell]] = []
@@ -52,11 +59,21 @@ def errors(study: Study) -> Report:
             counts.append([f"{side}: {kind}", len(own), percent(len(own), len(on_side))])
             for error in _spread(own):
                 examples.append(
-                    [f"{side}: {kind}", error.document.id, _context(error.document, error.antecedent, width)]
+                    [
+                        f"{side}: {kind}",
+                        error.document.id,
+                        in_context(error.document, error.antecedent, width),
+                    ]
                 )
-                examples.append(["", "", _context(error.document, error.anaphor, width)])
+                examples.append(["", "", in_context(error.document, error.anaphor, width)])
     tables = [
-        Table("Wrong and missed links", ["kind", "links", "% of wrong or missed"], counts, notes, ["links"]),
+        Table(
+            "Wrong and missed links",
+            ["kind", "links", "% of wrong or missed"],
+            counts,
+            _notes(study),
+            ["links"],
+        ),
         Table("Examples", ["kind", "document", "the two mentions"], examples),
     ]
     listed = [
@@ -65,7 +82,7 @@ def errors(study: Study) -> Report:
             "kind": error.kind,
             "document": error.document.id,
             "mentions": [
-                {"start": m.start, "end": m.end, "context": _context(error.document, m, width)}
+                {"start": m.start, "end": m.end, "context": in_context(error.document, m, width)}
                 for m in (error.antecedent, error.anaphor)
             ],
         }
@@ -93,6 +110,28 @@ def link_errors(judged: Judged) -> Iterator[LinkError]:
                 kind = _why_missed(closest, mention, judged) if twin and closest in judged.found else "other"
                 yield LinkError("missed", kind, judged.key, closest, mention)
             reached.add(predicted)
+
+
+def _notes(study: Study) -> list[str]:
+    notes = [
+        "Each error has the kind of the first rule that fits the gold labels; the paper read its errors.",
+        f"Gold layers: {layer_names(study.given.layers) or 'none'}.",
+    ]
+    if Layer.TRIGGERS not in study.given:
+        notes.append("An error with a spurious or a missed mention counts as other.")
+    missing = UPSTREAM - shared_layers(study.keys)
+    if missing:
+        notes.append(f"Errors that only labels for {layer_names(missing)} would explain count as other.")
+    if Layer.ENTITY_CHAINS in missing and Layer.ARGUMENTS not in missing:
+        notes.append(
+            "Without entity chains any two fillers differ, so the kinds about arguments are too large."
+        )
+    if not all(fold.train for fold in study.folds):
+        notes.append(
+            "No training documents are known, so all different lemmas count as incompatible triggers; "
+            "name the model's with --corpus."
+        )
+    return notes
 
 
 def _why_wrong(first: EventMention, second: EventMention, judged: Judged) -> str:
@@ -131,8 +170,16 @@ def _spread(found: list[LinkError]) -> Iterable[LinkError]:
     return found[:: max(1, len(found) // EXAMPLES)][:EXAMPLES]
 
 
-def _context(document: Document, mention: EventMention, width: int) -> str:
-    before = document.text[max(0, mention.start - width) : mention.start]
-    return tidy(
-        f"{before}[{mention.text}]{document.text[mention.end : mention.end + width]}", document.escaped
-    )
+def in_context(document: Document, mention: EventMention, width: int) -> str:
+    """The mention in brackets, among whole words of its own stretch of prose."""
+    text = document.text
+    edges = [0, len(text), *(edge for span in document.prose or () for edge in span)]
+    left = max(edge for edge in edges if edge <= mention.start)
+    right = min(edge for edge in edges if edge >= mention.end)
+    start, end = max(left, mention.start - width), min(right, mention.end + width)
+    while left < start < mention.start and _INSIDE_WORD.match(text, start - 1):
+        start += 1
+    while mention.end < end < right and _INSIDE_WORD.match(text, end - 1):
+        end -= 1
+    words = tidy(f"{text[start : mention.start]}[{mention.text}]{text[mention.end : end]}", document.escaped)
+    return f"{'…' if text[left:start].strip() else ''}{words}{'…' if text[end:right].strip() else ''}"

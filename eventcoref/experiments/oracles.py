@@ -26,7 +26,6 @@ _COMPONENTS = (
     ("7", "event mentions", {Layer.TRIGGERS, Layer.SUBTYPES}, ("trigger_span", "trigger")),
 )
 _ALL_GOLD = "1. All gold"
-_ONE_MODEL = "Every row uses the one trained model, so the rows that change training are left out."
 
 
 def chen_ng_oracles(study: Study, *, on_ace: bool = False) -> Report:
@@ -54,9 +53,7 @@ def chen_ng_oracles(study: Study, *, on_ace: bool = False) -> Report:
         own_rows.append(rows[-1])
     results = perform_rows(study, rows)
     tables = [
-        results.metric_table(
-            "Gold components replaced by the system's", METRICS, [_ONE_MODEL] * bool(study.model)
-        ),
+        results.metric_table("Gold components replaced by the system's", METRICS, _left_out(study)),
         results.test_table("Each row against the one above"),
         _component_table(results, own_rows, on_ace),
     ]
@@ -86,7 +83,7 @@ def ablation(study: Study) -> Report:
         )
     results = perform_rows(study, rows)
     tables = [
-        results.metric_table("One change at a time", METRICS, [_ONE_MODEL] * bool(study.model)),
+        results.metric_table("One change at a time", METRICS, _left_out(study)),
         results.test_table("Each row against the first"),
     ]
     return Report("Ablation, after Chen and Ng (2013)", tables, results.details())
@@ -112,7 +109,9 @@ def lu_ng_oracles(study: Study, *, on_ace: bool = False) -> Report:
     rows: list[Row] = []
     notes, present = [], shared_layers(study.keys)
     for label, run in runs.items():
-        if missing := run.given.needs - present:
+        # Without entity chains, any two fillers of a role would clash.
+        needs = run.given.needs | ({Layer.ENTITY_CHAINS} if "arguments" in run.given.agreement else set())
+        if missing := needs - present:
             notes.append(f"{label}: left out, as the corpus lacks {layer_names(missing)}.")
         else:
             rows.append(Row(label, run, "None" if rows else None))
@@ -135,6 +134,15 @@ def _feature_groups(study: Study) -> list[str]:
     return [] if study.model else CHOICES[study.training.backend].feature_groups(study.training)
 
 
+def _left_out(study: Study) -> list[str]:
+    """Why a table lacks some of the paper's rows."""
+    if study.model:
+        return ["Every row uses the one trained model, so the rows that change training are left out."]
+    if not _feature_groups(study):
+        return [f"The {study.training.backend} backend has no groups of features, so no row leaves one out."]
+    return []
+
+
 def _component_table(results: Results, own_rows: list[Row], on_ace: bool) -> Table:
     """Each component's score in the row that brings it in, where its inputs are still gold."""
     rows: list[list[Cell]] = []
@@ -147,6 +155,9 @@ def _component_table(results: Results, own_rows: list[Row], on_ace: bool) -> Tab
             )
             quoted.append([published.CHEN_NG_COMPONENTS.get(name)])
     header = ["", "recall", "precision", "F1", "baseline F1"]
-    note = "The baseline of an attribute is its majority value."
-    table = Table("Each component on gold inputs", header, rows, [note], header[-2:])
+    notes = [
+        "The baseline of an attribute is its majority value.",
+        "Triggers are scored in row 7, where nothing is gold.",
+    ]
+    table = Table("Each component on gold inputs", header, rows, notes, header[-2:])
     return table.beside(["paper's F1"], quoted) if on_ace else table

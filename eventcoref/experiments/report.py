@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from eventcoref.atomic import write_file
-from eventcoref.experiments.tables import Table
+from eventcoref.display.cells import one_line
+from eventcoref.experiments.tables import Table, markdown_text
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -27,6 +28,7 @@ svg { max-width: 100%; height: auto }
 p, pre { color: #4a5565; white-space: pre-wrap }
 </style>
 <h1>{{ report.title }}</h1>
+{% if report.setup %}<p>{{ report.setup }}</p>{% endif %}
 {% for table in report.tables %}
 <section>
 <h2>{{ table.title }}</h2>
@@ -54,6 +56,7 @@ class Report:
     title: str
     tables: Sequence[Table]
     details: dict[str, Any] = field(default_factory=dict)  # what only the JSON has room for
+    setup: str = ""  # how the figures were made, for the files that have no room for the settings
 
     def as_dict(self, settings: dict[str, Any]) -> dict[str, Any]:
         tables = [table.as_dict() for table in self.tables]
@@ -73,8 +76,13 @@ class Report:
         write_file(
             folder / f"{name}.json", json.dumps(self.as_dict(settings), ensure_ascii=False, indent=1) + "\n"
         )
-        write_file(folder / f"{name}.md", "\n".join(table.as_markdown() for table in self.tables))
-        write_file(folder / f"{name}.tex", "\n".join(table.as_latex() for table in self.tables))
+        markdown = [table.as_markdown() for table in self.tables]
+        latex = [table.as_latex() for table in self.tables]
+        if self.setup:
+            markdown.insert(0, f"{markdown_text(self.setup)}\n")
+            latex.insert(0, f"% {one_line(self.setup)}\n")
+        write_file(folder / f"{name}.md", "\n".join(markdown))
+        write_file(folder / f"{name}.tex", "\n".join(latex))
         write_file(folder / f"{name}.html", self.as_html(settings))
 
 

@@ -66,10 +66,11 @@ class Results:
             rows.append([label, outcome.scores[self.headline].f1, interval_text(test["interval"])])
             rows[-1] += [test.get("difference"), test.get("t_test_p"), test.get("randomisation_p")]
         name = name_of(self.headline)
-        unit = "folds" if len(self.study.folds) > 1 else "documents"
+        folds = len(self.study.folds)
+        unit = f"{folds} folds" if folds > 1 else f"{len(self.study.keys)} documents"
         note = f"The t-test pairs {unit}; the randomisation test swaps the two rows' outputs on documents."
         header = ["", name, INTERVAL, "change", "p, t-test", "p, randomisation"]
-        return Table(title, header, rows, [*notes, note], [name], dict.fromkeys(header[-2:], 3))
+        return Table(title, header, rows, [*notes, note], [name], p_values=header[-2:])
 
 
 def metric_header(metrics: Sequence[str], headline: str) -> list[str]:

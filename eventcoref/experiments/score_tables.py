@@ -110,4 +110,4 @@ def comparison_table(first: Scores, second: Scores, tests: Mapping[str, Mapping[
     ]
     header = ["F1", "other", "response", "difference", INTERVAL, "p"]
     note = "p: how often swapping the two outputs on random documents gives a gap as wide."
-    return Table("The response against the other", header, rows, [note], decimals={"p": 3})
+    return Table("The response against the other", header, rows, [note], p_values=["p"])

@@ -16,7 +16,7 @@ from eventcoref.backends import fit_model, load_model
 from eventcoref.document import Document
 from eventcoref.errors import InputError
 from eventcoref.experiments.baseline import Baseline
-from eventcoref.experiments.folds import Fold
+from eventcoref.experiments.folds import Fold, layer_names
 from eventcoref.experiments.perturbations import Lean, Perturbation
 from eventcoref.given import Given
 from eventcoref.language.detection import require_language
@@ -114,6 +114,16 @@ class Study:
                 for fold in self.folds
             ],
         }
+
+    def setup(self) -> str:
+        """The settings without which a reader cannot interpret a table."""
+        folds = f" in {len(self.folds)} folds" if len(self.folds) > 1 else ""
+        system = f"the model {self.model}" if self.model else f"the {self.training.backend} backend"
+        gold = f" Gold layers: {layer_names(self.given.layers)}." if self.given.layers else ""
+        return (
+            f"{len(self.keys)} test documents{folds}, {system}, seed {self.training.seed}.{gold} "
+            f"Scoring: {self.scoring.signature}"
+        )
 
     @cached_property
     def _baselines(self) -> list[Baseline]:

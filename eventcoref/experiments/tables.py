@@ -9,6 +9,8 @@ from eventcoref.display import cells
 
 Cell = str | int | float | None
 
+LONG_TEXT = 60  # characters; LaTeX wraps a column that has a longer cell
+
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -34,6 +36,7 @@ class Table:
     notes: Sequence[str] = ()
     plotted: Sequence[str] = ()  # the columns that the report draws
     decimals: dict[str, int] = field(default_factory=dict)  # by column; the others have one
+    p_values: Sequence[str] = ()  # the columns that have three decimals, and never round to zero
 
     def column(self, name: str) -> list[Cell]:
         return [row[self.header.index(name)] for row in self.rows]
@@ -44,8 +47,7 @@ class Table:
         return replace(self, header=[*self.header, *header], rows=joined)
 
     def texts(self) -> list[list[str]]:
-        places = [self.decimals.get(name, 1) for name in self.header]
-        return [[_text(*pair) for pair in zip(row, places, strict=True)] for row in self.rows]
+        return [[self._text(*pair) for pair in zip(row, self.header, strict=True)] for row in self.rows]
 
     def numeric(self) -> list[bool]:
         return [not any(isinstance(cell, str) for cell in self.column(name)) for name in self.header]
@@ -56,17 +58,27 @@ class Table:
 
     def as_text(self) -> str:
         notes = "".join(f"{cells.one_line(note)}\n" for note in self.notes)
-        return f"{self.title}\n\n{cells.table(self.header, self.texts())}{notes}"
+        rows = self.texts()
+        for place in map(self.header.index, self.p_values):  # "<0.001" would be set flush left, as a word
+            width = max(map(len, [self.header[place], *(row[place] for row in rows)]))
+            for row in rows:
+                row[place] = row[place].rjust(width)
+        return f"{self.title}\n\n{cells.table(self.header, rows)}{notes}"
 
     def as_markdown(self) -> str:
-        lines = [[_markdown(cell) for cell in row] for row in (self.header, *self.texts())]
+        lines = [[markdown_text(cell) for cell in row] for row in (self.header, *self.texts())]
         lines.insert(1, ["---:" if numeric else "---" for numeric in self.numeric()])
         grid = "".join(f"| {' | '.join(line)} |\n" for line in lines)
-        return f"## {_markdown(self.title)}\n\n{grid}" + "".join(f"\n{_markdown(n)}\n" for n in self.notes)
+        return f"## {markdown_text(self.title)}\n\n{grid}" + "".join(
+            f"\n{markdown_text(n)}\n" for n in self.notes
+        )
 
     def as_latex(self) -> str:
         header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in (self.header, *self.texts()))
-        columns = "".join("r" if numeric else "l" for numeric in self.numeric())
+        columns = "".join(
+            "r" if numeric else r"p{.5\textwidth}" if max(map(cells.width_of, texts)) > LONG_TEXT else "l"
+            for numeric, *texts in zip(self.numeric(), self.header, *self.texts(), strict=True)
+        )
         lines = [
             r"\begin{table*}",
             r"\centering\small",
@@ -78,18 +90,21 @@ class Table:
         caption = " ".join([f"{self.title}.", *self.notes])
         return "\n".join([*lines, rf"\caption{{{_latex(caption)}}}", r"\end{table*}", ""])
 
+    def _text(self, cell: Cell, column: str) -> str:
+        if cell is None:
+            return "-"
+        if not isinstance(cell, float):
+            return cells.one_line(str(cell))
+        if column in self.p_values:
+            return "<0.001" if cell < 0.001 else f"{cell:.3f}"
+        return f"{cell:z.{self.decimals.get(column, 1)}f}"
+
 
 def percent(part: float, whole: float) -> float | None:
     return 100 * part / whole if whole else None
 
 
-def _text(cell: Cell, places: int) -> str:
-    if cell is None:
-        return "-"
-    return f"{cell:z.{places}f}" if isinstance(cell, float) else cells.one_line(str(cell))
-
-
-def _markdown(text: str) -> str:
+def markdown_text(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", cells.one_line(text))
 
 

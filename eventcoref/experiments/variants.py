@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from eventcoref.errors import UsageError
 from eventcoref.experiments import published
 from eventcoref.experiments.backend_choices import CHOICES
+from eventcoref.experiments.folds import layer_names
+from eventcoref.experiments.oracles import UPSTREAM
 from eventcoref.experiments.report import Report
 from eventcoref.experiments.rows import Row, perform_rows
 from eventcoref.experiments.score_tables import name_of
@@ -33,7 +35,11 @@ def variants(study: Study, *, encoders: Sequence[str] = (), on_ace: bool = False
                 scores["trigger"].f1,
             ]
         )
-    table = Table("Model variants", ["", *header], figures, plotted=header)
+    notes = [f"The base encoder is {encoders[0]}, and the large one {encoders[1]}."] if encoders else []
+    taught = frozenset().union(*(document.layers for fold in study.folds for document in fold.train))
+    if missing := UPSTREAM - taught:
+        notes.append(f"The rich variants learn no {layer_names(missing)}, as the corpus lacks them.")
+    table = Table("Model variants", ["", *header], figures, notes, header)
     if on_ace and runs.keys() <= published.LU_NG_VARIANTS.keys():
         table = table.beside(
             [f"paper's {name}" for name in header], [published.LU_NG_VARIANTS[name] for name in runs]
