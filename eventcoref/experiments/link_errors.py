@@ -124,7 +124,7 @@ def _notes(study: Study) -> list[str]:
         notes.append(f"Errors that only labels for {layer_names(missing)} would explain count as other.")
     if Layer.ENTITY_CHAINS in missing and Layer.ARGUMENTS not in missing:
         notes.append(
-            "Without entity chains any two fillers differ, so the kinds about arguments are too large."
+            "Without entity chains any two fillers differ, so the kinds about arguments are unreliable."
         )
     if not all(fold.train for fold in study.folds):
         notes.append(

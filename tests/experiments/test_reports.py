@@ -109,7 +109,7 @@ def test_variants_name_their_encoders_and_what_the_rich_ones_lack():
 
 
 def test_errors_say_what_distorts_their_kinds():
-    assert "are too large" in notes(errors(study(without={Layer.ENTITY_CHAINS})))
+    assert "are unreliable" in notes(errors(study(without={Layer.ENTITY_CHAINS})))
     whole = study(given=Given(UPSTREAM))
     assert len(errors(whole).tables[0].notes) == 2
     assert "No training documents" in notes(errors(replace(whole, folds=[Fold([], [], whole.keys)])))
