@@ -225,18 +225,18 @@ def _agree(name: str, first: EventMention, second: EventMention) -> bool:
         return first.subtype == second.subtype
     if name != "arguments":
         return first.attributes.get(name) == second.attributes.get(name)
-    return all(shared_roles(first, second).values())
+    return all(shared_roles(first, second, entities_only=True).values())
 
 
-def shared_roles(first: EventMention, second: EventMention) -> dict[str, bool]:
-    """For each role that both mentions fill, whether they fill it with the same entity."""
-    earlier, later = _fillers_by_role(first), _fillers_by_role(second)
+def shared_roles(first: EventMention, second: EventMention, entities_only: bool = False) -> dict[str, bool]:
+    """For each role that both mentions fill, whether they fill it with the same entity, time or value."""
+
+    def fillers_by_role(mention: EventMention) -> dict[str, set[str | Span]]:
+        fillers: dict[str, set[str | Span]] = {}
+        for argument in mention.arguments:
+            if argument.mention.kind == "entity" or not entities_only:
+                fillers.setdefault(argument.role, set()).add(argument.mention.chain or argument.mention.span)
+        return fillers
+
+    earlier, later = fillers_by_role(first), fillers_by_role(second)
     return {role: bool(earlier[role] & later[role]) for role in earlier if role in later}
-
-
-def _fillers_by_role(mention: EventMention) -> dict[str, set[str | Span]]:
-    """The entities that fill each role of an event mention."""
-    fillers: dict[str, set[str | Span]] = {}
-    for argument in mention.arguments:
-        fillers.setdefault(argument.role, set()).add(argument.mention.chain or argument.mention.span)
-    return fillers

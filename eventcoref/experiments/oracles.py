@@ -92,6 +92,7 @@ def ablation(study: Study) -> Report:
 def lu_ng_oracles(study: Study, *, on_ace: bool = False) -> Report:
     """Hand the resolver one kind of perfect knowledge at a time."""
     boundaries, subtypes = frozenset({Layer.TRIGGERS}), frozenset({Layer.SUBTYPES})
+    same_subtype = frozenset({"subtype"})  # knowing the subtypes, the paper also bars links across them
     on_boundaries = replace(study.training, given=boundaries)
     attributes = sorted(
         {name for key in study.keys for event in key.event_mentions for name in event.attributes}
@@ -100,8 +101,10 @@ def lu_ng_oracles(study: Study, *, on_ace: bool = False) -> Report:
         "None": Run(study.training),
         "Gold boundaries": Run(on_boundaries, Given(boundaries)),
         "Gold anaphoricity": Run(study.training, Given(anaphoricity=True)),
-        "Gold subtypes": Run(study.training, Given(subtypes)),
-        "Gold boundaries and subtypes": Run(on_boundaries, Given(boundaries | subtypes)),
+        "Gold subtypes": Run(study.training, Given(subtypes, agreement=same_subtype)),
+        "Gold boundaries and subtypes": Run(
+            on_boundaries, Given(boundaries | subtypes, agreement=same_subtype)
+        ),
     }
     for name in ("subtype", "arguments", *(attributes or ["attribute"])):
         label = "Argument" if name == "arguments" else name.capitalize()

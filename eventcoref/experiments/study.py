@@ -28,6 +28,8 @@ from eventcoref.scoring import Scores, Scoring, score
 from eventcoref.stamps import digest
 from eventcoref.version import VERSION
 
+_PERTURBING = ("perturbations", "rewriting", "words", "lexicon")  # the modules that change training text
+
 
 @dataclass(frozen=True)
 class Run:
@@ -274,7 +276,8 @@ def _digest(*parts: Any) -> str:
 def _code_digest() -> str:
     """Someone who edits a feature and runs an experiment again must not be shown the old results."""
     package, features = Path(__file__).parents[1], Path(str(files("eventcoref.features")))
-    sources = [package / "given.py", package / "experiments" / "perturbations.py"]
+    sources = [package / "given.py", package / "dating.py"]
+    sources += [package / "experiments" / f"{name}.py" for name in _PERTURBING]
     for name in ("classical", "neural", "language", "learning"):
         sources += sorted((package / name).glob("*.py"))
     sources += sorted(path for path in features.rglob("*") if path.is_file() and path.suffix != ".pyc")

@@ -1,6 +1,6 @@
 """The cross-task constraints on a link: penalties in a joint model, and filters in a pipeline."""
 
-from collections.abc import Collection
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
@@ -39,9 +39,9 @@ def through_fillers(fills: Tensor, relation: Tensor) -> Tensor:
     return torch.bmm(fills @ relation, fills.transpose(1, 2))
 
 
-def are_consistent(antecedent: EventMention, anaphor: EventMention, core_roles: Collection[str]) -> bool:
-    """Whether subtypes and attributes agree, and the fillers of each shared role corefer."""
+def are_consistent(antecedent: EventMention, anaphor: EventMention, is_core: Callable[[str], bool]) -> bool:
+    """Whether subtypes and attributes agree, and the entities in each shared role corefer."""
     if (antecedent.subtype, antecedent.attributes) != (anaphor.subtype, anaphor.attributes):
         return False
-    shared = shared_roles(antecedent, anaphor)
-    return all(agrees for role, agrees in shared.items() if not core_roles or role in core_roles)
+    shared = shared_roles(antecedent, anaphor, entities_only=True)
+    return all(agrees for role, agrees in shared.items() if is_core(role))

@@ -82,7 +82,9 @@ def fetch_encoder(name: str, depth: float = 1, revision: str | None = None) -> E
         return _load(name, depth, revision=revision, local_files_only=True)
     except (OSError, ValueError) as error:
         if is_folder:
-            raise ModelError(f"{name}: holds no encoder that transformers can read; name another") from error
+            raise ModelError(
+                f"{name}: holds no encoder and tokenizer that transformers can read; name another"
+            ) from error
     try:
         _download(name, revision)
         return _load(name, depth, revision=revision)
@@ -118,11 +120,18 @@ def _load(name: str, depth: float, **where: Any) -> Encoder:
     with _quietly():
         config = AutoConfig.from_pretrained(name, **where)
         config.num_hidden_layers = math.ceil(depth * config.num_hidden_layers)
-        model = AutoModel.from_pretrained(name, config=config, dtype=torch.float32, **where)
+        model, loading = AutoModel.from_pretrained(
+            name, config=config, dtype=torch.float32, output_loading_info=True, **where
+        )
         tokenizer = AutoTokenizer.from_pretrained(name, **where)
         if getattr(tokenizer, "do_lower_case", False) and "The" in tokenizer.get_vocab():
             # SpanBERT is cased, but has no file that tells its tokenizer so.
             tokenizer = AutoTokenizer.from_pretrained(name, do_lower_case=False, **where)
+    # For what it cannot find, transformers makes up random weights and an empty vocabulary.
+    if any("pooler" not in key for key in loading["missing_keys"]):
+        raise ModelError(f"{name}: lacks some of the weights that its config.json calls for; name another")
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise OSError(f"{name} has no vocabulary")
     if tokenizer.cls_token_id is None or tokenizer.sep_token_id is None:
         raise ModelError(f"{name}: is not an encoder of BERT's or RoBERTa's kind; name one that is")
     model.pooler = None  # unused, and in RoBERTa random

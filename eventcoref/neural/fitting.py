@@ -16,16 +16,15 @@ from eventcoref.neural.labels import Inventory
 from eventcoref.neural.linking import Calibration, logit
 from eventcoref.neural.network import Network
 from eventcoref.neural.passes import Memory
+from eventcoref.neural.precision import chosen_precision
 from eventcoref.neural.prediction import Job, link_events, predict
 from eventcoref.neural.settings import Settings
 from eventcoref.neural.storage import restore_weights, stored_weights
-from eventcoref.neural.tasks import Task, layers_of, plan_stages
+from eventcoref.neural.tasks import LAYERS, Task, layers_of, plan_stages
 from eventcoref.neural.training import Trainer
 from eventcoref.resolver import Training, Workspace
 from eventcoref.scoring import Scores, score
 
-_TRIGGER_LAYERS = frozenset({Layer.TRIGGERS, Layer.SUBTYPES})
-_MENTION_LAYERS = frozenset({Layer.MENTIONS, Layer.ENTITY_TYPES})
 _EVEN_ODDS = 0.5
 MEASURED_SEGMENTS = 24
 
@@ -54,7 +53,7 @@ class Fitter:
         self._stages = plan_stages(settings, present)
         self._layers = present & layers_of(frozenset().union(*self._stages))
         self._given = training.given & self._layers - {Layer.CHAINS}
-        self._found: frozenset[Layer] = frozenset()  # the layers of spans that earlier networks have fixed
+        self._dev_so_far: list[Job] = []  # as a pipeline's earlier networks have left it
         self._memory: Memory = {}  # a pipeline's networks all start from one encoder
 
     def fit(self, workspace: Workspace) -> Fitted:
@@ -64,8 +63,10 @@ class Fitter:
             with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
                 network, history[name] = self._train_network(tasks, name, workspace)
             networks.append(network)
-            if network.proposes and number < len(self._stages):
-                self._hand_on(network)
+            if number < len(self._stages):
+                self._dev_so_far = self._predict_dev(network)
+                if network.proposes:
+                    self._hand_on(network)
             network.passes.make_ready()
         calibration, threshold = Calibration(), self._settings.thresholds[0]
         if Layer.CHAINS in self._layers and any(Layer.CHAINS in document.layers for document in self._key):
@@ -94,6 +95,7 @@ class Fitter:
             encoder.source,
             training.language,
             training.seed,
+            chosen_precision(),
             sorted(tasks),
             sorted(self._given),
         )
@@ -113,13 +115,8 @@ class Fitter:
 
     def _hand_on(self, network: Network) -> None:
         """Replace the documents' spans with a network's. Those that are right keep their other labels."""
-        spans, own = (
-            (Layer.TRIGGERS, _TRIGGER_LAYERS)
-            if Task.TRIGGERS in network.tasks
-            else (Layer.MENTIONS, _MENTION_LAYERS)
-        )
-        self._found |= own
-        if spans in self._given:
+        own = frozenset(LAYERS[Task.TRIGGERS if Task.TRIGGERS in network.tasks else Task.ENTITIES])
+        if own & self._given & {Layer.TRIGGERS, Layer.MENTIONS}:
             return
         for documents in (self._train, self._dev):
             jobs = [Job(Draft(document, Given(document.layers - own))) for document in documents]
@@ -130,8 +127,7 @@ class Fitter:
             ]
 
     def _predict_dev(self, network: Network) -> list[Job]:
-        given = self._given | self._found
-        jobs = [Job(Draft(document, Given(given & document.layers))) for document in self._dev]
+        jobs = self._dev_so_far or [Job(Draft(key, Given(self._given & key.layers))) for key in self._key]
         predict(network, jobs, self._layers)
         return jobs
 

@@ -237,11 +237,8 @@ class Heads(nn.Module):
 
     def _role_clash(self, table: Table, ranking: Ranking, fills: Tensor, links: Tensor) -> Tensor:
         """For each event mention and its candidates, how far apart the fillers of the core roles are."""
-        core = [
-            n
-            for n, role in enumerate(self.inventory.roles[1 : len(fills) + 1])
-            if role in (self.settings.core_roles or [role])
-        ]
+        roles = self.inventory.roles[1 : len(fills) + 1]
+        core = [n for n, role in enumerate(roles) if self.settings.is_core(role)]
         best = torch.cat([1 - fills.sum(0, keepdim=True), fills]).max(0).indices
         chosen = (best - 1 == to_device(core, table.device)[:, None, None]).float()
         shortfall = constraints.filler_shortfall(chosen, links)

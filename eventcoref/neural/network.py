@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from eventcoref.document import Document, EventMention, Layer, Mention
 from eventcoref.neural.encoder import Encoder
-from eventcoref.neural.heads import Beliefs, Heads
+from eventcoref.neural.heads import CERTAIN, Beliefs, Heads
 from eventcoref.neural.labels import Inventory, Readings, mentions_of
 from eventcoref.neural.nodes import Table
 from eventcoref.neural.passes import Passes
@@ -94,5 +94,7 @@ class Network(nn.Module):
             # Where a span's best label may not be its node's, the node's own is raised to be the best.
             is_decided = table.shares_span if self.training else table.labels > 0
             own = one_hot(table.labels, labels.shape[1]) & is_decided[:, None]
-            labels = torch.where(own, labels.amax(1, keepdim=True) + 1e-3, labels)
+            # Two events of one span have one vector, so only a wide lead keeps each to its own chain.
+            lead = torch.where(table.shares_span, CERTAIN, 1e-3)[:, None]
+            labels = torch.where(own, labels.amax(1, keepdim=True) + lead, labels)
         return self.heads(table, states, labels, given)

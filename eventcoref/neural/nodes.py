@@ -53,8 +53,8 @@ class Table:
         ]
         self._owners = [passage for passage in passages for _ in passage.nodes]
         self._inventory = inventory
-        columns = [(node.first, node.last, node.row) for node in self.nodes]
-        self.firsts, self.lasts, self.rows = to_device(columns, device).view(-1, 3).unbind(1)
+        columns = [(node.first, node.row) for node in self.nodes]
+        self.firsts, self.rows = to_device(columns, device).view(-1, 2).unbind(1)
         self.events = to_device(self.event_numbers, device)
         self.is_event = self._flags(isinstance(mention, EventMention) for mention in self.mentions)
         self.is_filler = self._flags(isinstance(mention, Mention) for mention in self.mentions)

@@ -71,8 +71,8 @@ class Passes:
         if key not in memory:
             # Not in inference mode, as a segment first read for scoring may be trained on later.
             with torch.inference_mode(False), torch.no_grad(), training_precision(self._device, False):
-                memory[key] = self._run(self._running, [segment]).half()
-        states = memory[key].float()
+                memory[key] = self._run(self._running, [segment]).half().cpu()
+        states = memory[key].to(self._device).float()
         return (states if self._top is None else self._top(inputs_embeds=states)[0].float())[0]
 
     def _run(self, model: nn.Module, segments: Sequence[Segment]) -> Tensor:
@@ -88,8 +88,12 @@ class Passes:
     @torch.no_grad()
     def _check_halves(self, bottom: nn.Module, top: nn.Module, segment: Segment) -> None:
         """An encoder that does more than stack its layers would train on other vectors than it resolves."""
-        in_halves = top(inputs_embeds=self._run(bottom, [segment]))[0]
-        if not torch.allclose(in_halves, self._run(self._encoder.model, [segment]), atol=1e-3):
+        try:
+            in_halves = top(inputs_embeds=self._run(bottom, [segment]))[0]
+        except (TypeError, RuntimeError, IndexError):
+            in_halves = None
+        whole = self._run(self._encoder.model, [segment])
+        if in_halves is None or not torch.allclose(in_halves, whole, atol=1e-3):
             raise ModelError(
                 f"{self._encoder.source.name}: cannot be cut between its layers; add --set tuned_layers=0"
             )
@@ -105,9 +109,9 @@ def _above(model: nn.Module, top_layers: int) -> nn.Module:
     twin = shallow_copy(model)
     del stack_of(twin)[:-top_layers]
     twin.embeddings = _AlreadyEmbedded()
-    return twin
+    return twin.eval()  # without dropout, attention runs as one fast step
 
 
 class _AlreadyEmbedded(nn.Module):
-    def forward(self, *_: object, inputs_embeds: Tensor, **__: object) -> Tensor:
+    def forward(self, input_ids: None, inputs_embeds: Tensor, *_: object, **__: object) -> Tensor:
         return inputs_embeds

@@ -27,7 +27,7 @@ HISTORY_NODES = 512  # how many earlier ones a table repeats, when a document ne
 # The nodes of several documents in one table. A processor pays for each pair, and a GPU for each call.
 BATCH_NODES = {"cpu": 128, "cuda": TABLE_NODES}
 
-_SPAN_LAYERS = (Layer.MENTIONS, Layer.ENTITY_TYPES, Layer.TRIGGERS, Layer.SUBTYPES)
+_FOUND_WITH_SPANS = (Layer.MENTIONS, Layer.ENTITY_TYPES, Layer.TRIGGERS, Layer.SUBTYPES)
 _Item = TypeVar("_Item")
 
 
@@ -65,7 +65,7 @@ def predict(network: Network, jobs: Sequence[Job], layers: Collection[Layer]) ->
         for job, sheet in group:
             # Given labels go in first, so that the heads see them.
             for layer in Layer:
-                if layer in job.draft.given or (layer in own and layer in _SPAN_LAYERS):
+                if layer in job.draft.given or (layer in own and layer in _FOUND_WITH_SPANS):
                     job.draft.settle(layer)
             job.rankings = Rankings()
             blocks[job.draft.given.layers] += _blocks(job, sheet, sheet.nodes(network))
@@ -93,7 +93,7 @@ def link_events(job: Job, settings: Settings, calibration: Calibration, threshol
     def may_link(antecedent: EventMention, anaphor: EventMention) -> bool:
         return draft.may_link(antecedent, anaphor) and (settings.joint or consistent(antecedent, anaphor))
 
-    consistent = partial(are_consistent, core_roles=settings.core_roles)
+    consistent = partial(are_consistent, is_core=settings.is_core)
     rules = Rules(
         by_chain=settings.linking == "chain",
         accepts=lambda margin: calibration(margin) > threshold,

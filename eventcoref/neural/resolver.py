@@ -108,4 +108,6 @@ class NeuralResolver(Resolver):
                 self.manifest.settings["threshold"] if decoding.threshold is None else decoding.threshold
             )
             for job in jobs:
+                if decoding.threshold is not None:  # a pipeline's filter would leave it nothing to decide
+                    job.is_anaphoric.clear()
                 link_events(job, self.networks[-1].settings, calibration, threshold)

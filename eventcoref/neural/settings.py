@@ -54,6 +54,10 @@ class Settings:
     def tunes_whole_encoder(self) -> bool:
         return self.encoder_rate > 0 and self.adapter_rank == 0
 
+    def is_core(self, role: str) -> bool:
+        """Whether a role's fillers must corefer. ACE writes "Victim" where ERE writes "victim"."""
+        return not self.core_roles or role.casefold() in map(str.casefold, self.core_roles)
+
     @property
     def supervises_mentions(self) -> bool:
         """Whether finding mentions has a loss of its own. If not, every other score carries the span's."""

@@ -60,7 +60,10 @@ def train(encoder):
         fields = {"encoder": str(encoder), **fields}
         if "preset" not in fields:
             changes = {"subword_size": 48, "tuned_layers": 1} | changes
-        training = Training(language=language, backend="neural", options=SMALL | changes, **fields)
+        options = SMALL | changes
+        if fields.get("preset") == "frozen":
+            del options["encoder_rate"]
+        training = Training(language=language, backend="neural", options=options, **fields)
         documents = documents or make_corpus(language, 40, seed=1)
         dev = make_corpus(language, 8, seed=2) if dev is None else dev
         return fit_model(documents, dev, training, workspace or Workspace())

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from neural.toy_corpus import STORIES, document_of
 
-from eventcoref.document import Layer
+from eventcoref.document import Argument, Layer
 from eventcoref.given import Draft, Given
 from eventcoref.resolver import Training
 
@@ -132,6 +132,17 @@ def test_in_a_pipeline_a_clash_is_a_hard_filter(clash):
     else:
         key.event_mentions[1].attributes[clash] = "unusual"
     assert (filtered(key, joint=False), filtered(key, joint=True)) == ("t1", "t2")
+
+
+@pytest.mark.parametrize(
+    ("role", "kind", "antecedent"), [("person", "entity", "t1"), ("Person", "time", "t2")]
+)
+def test_the_filter_covers_entities_in_core_roles_of_any_case(role, kind, antecedent):
+    key = three_arrests()
+    key.mentions[1].chain = "someone else"
+    for event, filler in zip(key.event_mentions, key.mentions, strict=True):
+        event.arguments, filler.kind = [Argument(role, filler)], kind
+    assert filtered(key, joint=False) == antecedent
 
 
 def test_in_a_pipeline_anaphoricity_is_a_hard_filter():

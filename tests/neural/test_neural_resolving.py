@@ -49,6 +49,11 @@ def test_a_span_can_be_two_events_or_an_event_and_a_value(either):
     assert [(m.text, m.type) for m in document.mentions if m.kind == "value"] == [("murder", "Crime")]
 
 
+def test_the_two_events_of_a_span_keep_to_their_own_chains(paper_model):
+    document = paper_model(document_of([(MURDER[0], "Kim")] * 2).text, threshold=0)
+    assert [[m.subtype for m in event.mentions] for event in document.events] == [["Attack"] * 2, ["Die"] * 2]
+
+
 def test_a_time_gets_its_value(model):
     document = model(Document(two_arrests().text, date="2021-02-24"))
     assert [(m.text, m.value) for m in document.mentions if m.kind == "time"] == [("Monday", "2021-02-22")]
@@ -157,11 +162,14 @@ def test_the_input_is_left_as_it_was(model):
     assert formats.WRITERS["json"].render(key) == before
 
 
-@pytest.mark.parametrize("precision", ["int8", "bf16", "fp32"])
-def test_each_precision_resolves_alike(model, precision, tmp_path, monkeypatch):
+@pytest.mark.parametrize("precision", ["", "bf16"], ids=["usual", "bf16"])
+def test_each_precision_resolves_like_fp32(model, precision, tmp_path, monkeypatch):
     model.save(tmp_path)
-    monkeypatch.setenv("EVENTCOREF_PRECISION", precision)
-    assert score(model.pipe(TEST), load_model(tmp_path).pipe(TEST)).avg_f > 97
+    found = []
+    for name in ("fp32", precision):
+        monkeypatch.setenv("EVENTCOREF_PRECISION", name)
+        found.append(list(load_model(tmp_path).pipe(TEST)))
+    assert score(*found).avg_f > 97
 
 
 def test_an_unknown_precision_is_refused(model, tmp_path, monkeypatch):

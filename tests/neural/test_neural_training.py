@@ -2,7 +2,7 @@ import itertools
 from dataclasses import replace
 
 import pytest
-from neural.toy_corpus import make_corpus
+from neural.toy_corpus import make_corpus, vocabulary
 
 from eventcoref import formats
 from eventcoref.backends import load_model
@@ -58,6 +58,8 @@ def test_a_pipeline_trains_its_networks_in_the_papers_order(train, tmp_path):
         ["chains"],
     ]
     assert_learned(model, least=80)
+    counts = [sum(len(found.events) for found in model.pipe(TEST, threshold=each)) for each in (0.3, 1)]
+    assert counts[0] < counts[1] == sum(len(document.event_mentions) for document in model.pipe(TEST))
     model.save(tmp_path / "model")
     assert as_json(load_model(tmp_path / "model")) == as_json(model)
 
@@ -103,10 +105,11 @@ def test_a_fine_tuned_encoder_is_stored_whole(paper_model, tmp_path):
 
 
 def test_over_a_frozen_encoder_only_the_heads_learn_and_are_stored(train, tmp_path):
-    model = train(preset="frozen", encoder_rate=0)
+    model = train(preset="frozen")
     assert_learned(model, ["trigger", "entity_mention", "role", "muc"])
     model.save(tmp_path)
     assert not (tmp_path / "encoder-1").exists()
+    assert b"lora" not in (tmp_path / "network-1.safetensors").read_bytes()
     assert as_json(load_model(tmp_path)) == as_json(model)
 
 
@@ -116,6 +119,50 @@ def test_adapters_are_refused_over_another_encoder(train, make_encoder, tmp_path
     (other / "model.safetensors").replace(own / "model.safetensors")
     with pytest.raises(ModelError, match="is not the one that this model was trained over"):
         load_model(tmp_path)
+
+
+def test_an_encoder_without_its_vocabulary_or_weights_is_refused(train, make_encoder):
+    from safetensors.torch import load_file, save_file
+
+    wordless, partial = make_encoder(), make_encoder()
+    for path in [*wordless.glob("tokenizer*"), *wordless.glob("vocab*")]:
+        path.unlink()
+    with pytest.raises(ModelError, match="holds no encoder and tokenizer"):
+        train(encoder=str(wordless))
+    weights = load_file(partial / "model.safetensors")
+    save_file(
+        {name: v for name, v in weights.items() if "layer.1" not in name}, partial / "model.safetensors"
+    )
+    with pytest.raises(ModelError, match="lacks some of the weights"):
+        train(encoder=str(partial))
+
+
+def other_kind(make_encoder, kind, **sizes):
+    import transformers
+
+    folder = make_encoder()
+    shape = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2} | sizes
+    config = transformers.AutoConfig.for_model(kind, vocab_size=len(vocabulary()), **shape)
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
+    return str(folder)
+
+
+def test_distilbert_is_an_encoder_too(train, make_encoder):
+    assert_learned(
+        train(encoder=other_kind(make_encoder, "distilbert", hidden_dim=64)), ["trigger"], least=80
+    )
+
+
+def test_an_encoder_that_cannot_be_cut_is_tuned_whole(train, make_encoder):
+    electra = other_kind(make_encoder, "electra", embedding_size=16, intermediate_size=64)
+    with pytest.raises(ModelError, match="cannot be cut between its layers; add --set tuned_layers=0"):
+        train(encoder=electra)
+    assert_learned(train(encoder=electra, tuned_layers=0), ["trigger"], least=80)
+
+
+def test_training_in_bf16_learns(train, monkeypatch):
+    monkeypatch.setattr("eventcoref.neural.precision.has_bf16", lambda device: True)  # emulated if need be
+    assert_learned(train(epochs=6), ["trigger", "entity_mention"], least=80)
 
 
 def test_the_seed_decides_the_model(train, tmp_path):
@@ -194,6 +241,11 @@ def test_text_outside_the_labelled_regions_is_not_trained_on(train):
     assert_learned(train(documents=documents, batch_tokens=270), ["trigger"])
 
 
-def test_training_on_gold_boundaries(train):
+def test_training_on_gold_boundaries(train, tmp_path):
     model = train(preset="paper", span_size=0, given=frozenset({Layer.TRIGGERS}))
     assert score(TEST, model.pipe(TEST, given="triggers")).avg_f > 90
+    on_found, on_gold = (
+        weights_of(train(preset="paper", epochs=1, given=frozenset(given)), tmp_path)
+        for given in ((), [Layer.TRIGGERS])
+    )
+    assert on_found != on_gold
