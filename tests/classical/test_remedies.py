@@ -52,9 +52,14 @@ DECIDED = {
             "{纳米比亚|m NATION}{总统|n TITLE}{萨姆·努乔马|n PERSON}{28日|t time}乘{专机|v VEH Air NOM}[抵达|B Transport Artifact=n Vehicle=v Destination=p Time-Within=t]{平壤|p CITY}。",
         ),
         (
+            "zh",
+            "{王立|w PERSON}[访问|A Transport Artifact=w]了当地。"
+            "{王立|w PERSON}随后[逃离|B Transport Artifact=w]。",
+        ),
+        (
             "en",
-            "{Voss|v PERSON} [visited|A Transport Artifact=v] in the spring. "
-            "{Voss|v PERSON} then [fled|B Transport Artifact=v].",
+            "{Rebels|r GROUP} [shelled|A Attack Attacker=r] the outskirts for hours. "
+            "Witnesses said that {rebels|r GROUP} also [stabbed|B Attack Attacker=r] several captives.",
         ),
     ],
     "important arguments": [
@@ -107,6 +112,26 @@ DECIDED = {
             "{王立|w PERSON}[访问|A Transport Artifact=w Destination=j]{日本|j NATION}。"
             "{王立|w PERSON}[访问|A Transport Artifact=w Destination=t]{东京|t CITY}。",
         ),
+        (
+            "en",
+            "{Yugoslavia|y NATION}'s {head|h TITLE} of state [visited|A Transport Artifact=h Destination=b] {Bosnia|b NATION} for the first time. "
+            "{Kostunica|k PERSON} [visited|A Transport Artifact=k Destination=s] {Sarajevo|s CITY}, the capital.",
+        ),
+        (
+            "en",
+            "{Voss|v PERSON} was [arrested|A Arrest-Jail Person=v Place=f] in {France|f NATION}. "
+            "{Voss|v PERSON} was [arrested|A Arrest-Jail Person=v Place=p] in {Paris|p CITY}.",
+        ),
+        (
+            "zh",
+            "该国{总理|t TITLE}在{法国|f NATION}[被捕|A Arrest-Jail Person=t Place=f]。"
+            "{王立|w PERSON}是在{巴黎|p CITY}[被捕|A Arrest-Jail Person=w Place=p]的。",
+        ),
+        (
+            "en",
+            "{Voss|v PERSON} was [arrested|A Arrest-Jail Person=v Place=a] in the {United States|a NATION}. "
+            "{Voss|v PERSON} was [arrested|A Arrest-Jail Person=v Place=b] in the {U.S.|b NATION} at home.",
+        ),
     ],
 }
 # At its own threshold the linker gets these wrong, but the remedy still tells each from a changed copy.
@@ -118,10 +143,10 @@ WEIGHED = [
         {"[arrived|B": "[visited|A", "] in {Pyongyang": "] {Pyongyang"},
     ),
     (
-        "zh",
-        "{王立|w PERSON}[访问|A Transport Artifact=w]了当地。"
-        "{王立|w PERSON}随后[逃离|B Transport Artifact=w]。",
-        {"[逃离|B": "[访问|A"},
+        "en",
+        "{Voss|v PERSON} [visited|A Transport Artifact=v] in the spring. "
+        "{Voss|v PERSON} then [fled|B Transport Artifact=v].",
+        {"[fled|B": "[visited|A"},
     ),
     (
         "zh",
@@ -130,21 +155,6 @@ WEIGHED = [
         {
             "[访问|A Transport Artifact=k": "[访问|B Transport Artifact=k",
             "{波黑|b NATION}首都{萨拉热窝": "{丹麦|d NATION}首都{哥本哈根",
-        },
-    ),
-    (
-        "en",
-        "{Yugoslavia|y NATION}'s {head|h TITLE} of state [visited|A Transport Artifact=h Destination=b] {Bosnia|b NATION} for the first time. "
-        "{Kostunica|k PERSON} [visited|A Transport Artifact=k Destination=s] {Sarajevo|s CITY}, the capital.",
-        {"[visited|A Transport Artifact=k": "[visited|B Transport Artifact=k", "Sarajevo": "Copenhagen"},
-    ),
-    (
-        "en",
-        "{Voss|v PERSON} was [arrested|A Arrest-Jail Person=v Place=f] in {France|f NATION}. "
-        "{Voss|v PERSON} was [arrested|A Arrest-Jail Person=v Place=p] in {Paris|p CITY}.",
-        {
-            "[arrested|A Arrest-Jail Person=v Place=p": "[arrested|B Arrest-Jail Person=v Place=p",
-            "Paris": "Tokyo",
         },
     ),
 ]
