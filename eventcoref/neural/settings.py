@@ -34,6 +34,7 @@ class Settings:
     loss: str  # "hinge", which weighs mistakes by `costs`, or "softmax"
     evidence: bool  # score links from shared words, labels and arguments as well as from span vectors
     linking: str  # join the best "antecedent", or the "chain" that is best on average
+    one_subtype: bool  # never link events of different subtypes, even in a joint model
     thresholds: list[float]  # those to try on dev; the first wins a tie
     core_roles: list[str]  # the roles whose fillers must corefer; none stands for all
     epochs: int

@@ -49,8 +49,8 @@ def test_a_span_can_be_two_events_or_an_event_and_a_value(either):
     assert [(m.text, m.type) for m in document.mentions if m.kind == "value"] == [("murder", "Crime")]
 
 
-def test_the_two_events_of_a_span_keep_to_their_own_chains(paper_model):
-    document = paper_model(document_of([(MURDER[0], "Kim")] * 2).text, threshold=0)
+def test_the_two_events_of_a_span_keep_to_their_own_chains(either):
+    document = either(document_of([(MURDER[0], "Kim")] * 2).text, threshold=0)
     assert [[m.subtype for m in event.mentions] for event in document.events] == [["Attack"] * 2, ["Die"] * 2]
 
 
