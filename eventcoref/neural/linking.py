@@ -48,6 +48,7 @@ class Rules:
 
     by_chain: bool
     accepts: Callable[[float], bool]
+    one_subtype: bool = False  # it gives way where a mention must be linked and has no other antecedent
     must_link: Callable[[EventMention], bool | None] = lambda mention: None
     may_link: Callable[[EventMention, EventMention], bool] = lambda antecedent, anaphor: True
 
@@ -110,7 +111,8 @@ def _options(
         if not isinstance(antecedent, EventMention):
             antecedent = rankings.mentions[latest[cluster]] if cluster in latest else None
         assert not isinstance(antecedent, Mention)
-        if antecedent and not rules.may_link(antecedent, anaphor):
+        is_other_kind = rules.one_subtype and antecedent and antecedent.subtype != anaphor.subtype
+        if is_other_kind or (antecedent and not rules.may_link(antecedent, anaphor)):
             barred.add(cluster)
         else:
             by_cluster[cluster].append((margin, cluster, antecedent))

@@ -91,13 +91,12 @@ def link_events(job: Job, settings: Settings, calibration: Calibration, threshol
         return draft.must_link(mention) if draft.given.anaphoricity else job.is_anaphoric.get(mention)
 
     def may_link(antecedent: EventMention, anaphor: EventMention) -> bool:
-        if settings.one_subtype and antecedent.subtype != anaphor.subtype:
-            return False
         return draft.may_link(antecedent, anaphor) and (settings.joint or consistent(antecedent, anaphor))
 
     consistent = partial(are_consistent, is_core=settings.is_core)
     rules = Rules(
         by_chain=settings.linking == "chain",
+        one_subtype=settings.one_subtype,
         accepts=lambda margin: calibration(margin) > threshold,
         must_link=must_link,
         may_link=may_link,
