@@ -8,7 +8,13 @@ from torch import Tensor, nn
 
 from eventcoref.errors import ModelError
 from eventcoref.neural.encoder import Encoder, shallow_copy, stack_of
-from eventcoref.neural.precision import chosen_precision, measure_ranges, rebuilt, training_precision
+from eventcoref.neural.precision import (
+    chosen_precision,
+    linear_layers,
+    measure_ranges,
+    rebuilt,
+    training_precision,
+)
 from eventcoref.neural.scorers import pick, to_device
 from eventcoref.neural.subwords import Segment
 
@@ -48,7 +54,8 @@ class Passes:
 
     def make_ready(self) -> None:
         """End training. On a processor, go over to its fastest arithmetic."""
-        self._memory, self._top, self._running = None, None, self._quickened(self._encoder.model)
+        self._memory = self._top = None
+        self._running = self._quickened(self._encoder.model, self.ranges)
 
     def remember(self, memory: Memory, tuned_layers: int, sample: Sequence[Segment]) -> None:
         """Freeze all but the top layers. Those learn from the very vectors that resolving will give them."""
@@ -57,10 +64,11 @@ class Passes:
         if tuned_layers:
             bottom, self._top = _below(whole, tuned_layers), _above(whole, tuned_layers)
             self._check_halves(bottom, self._top, sample[0])
-        self._memory, self._running = memory, self._quickened(bottom)
+        self._memory = memory
+        self._running = self._quickened(bottom, self.ranges[: len(linear_layers(bottom))])
 
-    def _quickened(self, model: nn.Module) -> nn.Module:
-        return rebuilt(model, chosen_precision(), self.ranges) if self._device.type == "cpu" else model
+    def _quickened(self, model: nn.Module, ranges: Sequence[Tensor]) -> nn.Module:
+        return rebuilt(model, chosen_precision(), ranges) if self._device.type == "cpu" else model
 
     @property
     def _device(self) -> torch.device:

@@ -79,7 +79,7 @@ class Int8Linear(nn.Module):
 
 def measure_ranges(encoder: nn.Module, run: Callable[[], object]) -> list[Tensor]:
     """For each linear layer, the mean of each input channel and how far it strays, during a `run`."""
-    seen: dict[nn.Module, list[Tensor]] = {layer: [] for layer in _linear_layers(encoder).values()}
+    seen: dict[nn.Module, list[Tensor]] = {layer: [] for layer in linear_layers(encoder).values()}
 
     def note(layer: nn.Module, inputs: tuple[Tensor]) -> None:
         rows = inputs[0].flatten(0, -2)
@@ -99,7 +99,7 @@ def measure_ranges(encoder: nn.Module, run: Callable[[], object]) -> list[Tensor
 def rebuilt(encoder: nn.Module, precision: str, ranges: Sequence[Tensor]) -> nn.Module:
     """A copy of an encoder or its lower layers, adapters merged. The original stays as it is, to be saved."""
     twin = shallow_copy(encoder)
-    for (name, layer), input_ranges in zip(_linear_layers(twin).items(), ranges, strict=False):
+    for (name, layer), input_ranges in zip(linear_layers(twin).items(), ranges, strict=True):
         weight = layer.weight + (layer.get_delta_weight("default") if hasattr(layer, "base_layer") else 0)
         bias = torch.zeros(len(weight)) if layer.bias is None else layer.bias.detach()
         if precision == "int8":
@@ -122,7 +122,7 @@ class FloatLinear(nn.Module):
         return nn.functional.linear(inputs.to(self.factors.dtype), self.factors, self.offset).float()
 
 
-def _linear_layers(encoder: nn.Module) -> dict[str, nn.Module]:
+def linear_layers(encoder: nn.Module) -> dict[str, nn.Module]:
     """By name, in a fixed order. One with an adapter counts as a whole."""
     modules = dict(encoder.named_modules())
     adapted = tuple(f"{name}." for name, layer in modules.items() if hasattr(layer, "base_layer"))
