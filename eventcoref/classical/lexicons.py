@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eventcoref.language.places import Places
-from eventcoref.language.resources import bundled_resource
+from eventcoref.language.resources import resource_folder
 from eventcoref.language.synonyms import Synonyms
 from eventcoref.language.vectors import SCALE, WordVectors
 from eventcoref.learning.features import ABSENT, Column, Memo, code
@@ -46,7 +46,7 @@ class Lexicons:
 
     @classmethod
     def bundled(cls, language: str) -> Self:
-        return cls(bundled_resource(language, "cues.toml").parent, language)
+        return cls(resource_folder(language), language)
 
     def copy_to(self, folder: Path) -> None:
         shutil.copytree(self._folder, folder, copy_function=shutil.copyfile)

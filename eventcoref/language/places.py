@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Self
 
-from eventcoref.language.resources import bundled_resource
+from eventcoref.language.resources import resource_folder
 
 _SUFFIXES = ("特别行政区", "自治区", "省", "市", "州", "方", "人", "籍", "s", " city", " state", " province")
 
 
 def bundled_places(language: str) -> Path:
-    return bundled_resource(language, "places.tsv")
+    return resource_folder(language) / "places.tsv"
 
 
 class Places:

@@ -5,9 +5,9 @@ from importlib.resources import files
 from pathlib import Path
 
 
-def bundled_resource(language: str, name: str) -> Path:
-    """A file of features/. A model keeps its own copy of each one that its weights depend on."""
-    return Path(str(files("eventcoref.features"))) / language / name
+def resource_folder(language: str) -> Path:
+    """A language's part of features/. A model keeps its own copy of each file that its weights depend on."""
+    return Path(str(files("eventcoref.features"))) / language
 
 
 def tagger_folder() -> Path:

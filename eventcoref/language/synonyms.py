@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Self
 
-from eventcoref.language.resources import bundled_resource, read_table
+from eventcoref.language.resources import read_table, resource_folder
 
 
 def bundled_synonyms(language: str) -> Path:
-    return bundled_resource(language, "synonyms.tsv.gz")
+    return resource_folder(language) / "synonyms.tsv.gz"
 
 
 class Synonyms:

@@ -8,13 +8,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from eventcoref.language.resources import bundled_resource
+from eventcoref.language.resources import resource_folder
 
 SCALE = 127  # the length of a stored vector
 
 
 def bundled_vectors(language: str) -> Path:
-    return bundled_resource(language, "vectors.npz")
+    return resource_folder(language) / "vectors.npz"
 
 
 class WordVectors:

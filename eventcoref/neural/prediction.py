@@ -79,7 +79,8 @@ def predict(network: Network, jobs: Sequence[Job], layers: Collection[Layer]) ->
                 _chain(job.rankings, Rules(by_chain=False, accepts=lambda margin: margin > 0), Mention)
             for layer in own:
                 job.draft.settle(layer)
-            words = {m: sheet.subwords.words(*at) for m, at in sheet.places.items() if isinstance(m, Mention)}
+            times = (m for m in job.draft.document.mentions if m.kind == "time" and m in sheet.places)
+            words = {time: sheet.subwords.words(*sheet.places[time]) for time in times}
             stamp_times(job.draft, words, network.splitter.language)
 
 
