@@ -1,31 +1,18 @@
 """Rebuild the bundled classical models and their cards: `make models`, with EVENTCOREF_CORPORA set."""
 
 import argparse
-import os
-import shutil
-import tempfile
 from pathlib import Path
 
 from eventcoref import formats
-from eventcoref.backends import fit_model, load_model
+from eventcoref.backends import fit_model
 from eventcoref.cli.reporting import end_progress, progress
 from eventcoref.document import LANGUAGES, Document
-from eventcoref.learning.bundle import bundled_folder
 from eventcoref.parallel import cores
 from eventcoref.resolver import Training, Workspace
-from eventcoref.scoring import score
-from scripts.training_data import DATA, labelled_pool, written
+from scripts.language_sources import corpora_folder
+from scripts.publishing import SOURCES, publish
+from scripts.training_data import labelled_pool, written
 
-NAMES = {"zh": "Chinese", "en": "English"}
-SOURCES = {
-    "zh": "Voice of America, 2020-21 (public domain), and Chinese Wikinews (CC BY 2.5)",
-    "en": "Wikinews (CC BY 2.5, or public domain), ECB+ train and dev topics (Cybulska and Vossen 2014, "
-    "CC BY 3.0) and MEANTIME (Minard et al. 2016, CC BY 4.0)",
-}
-LIMITS = {
-    "zh": "Its real Chinese text is nine-tenths one broadcaster's political news.",
-    "en": "It has seen text from ECB+ train and dev and from MEANTIME, so do not score it on those.",
-}
 CARD = """# The bundled model `{language}`
 
 Finds ACE 2005's 33 kinds of event in {name} news, with entities, arguments, attributes and chains. It is the
@@ -76,32 +63,12 @@ def build(language: str, corpora: Path, jobs: int) -> None:
     )
     end_progress()
 
-    test = news["test"]
-    found, given = (score(test, list(model.pipe(test, given=layers))) for layers in ("", "triggers,subtypes"))
-    figures = {"trigger_f1": found["trigger"].f1, "avg_f": found.avg_f, "avg_f_given": given.avg_f}
-    model.manifest.scores["opennews test"] = {name: round(value, 2) for name, value in figures.items()}
-    model.manifest.data |= {"corpora": list(parts), "labels": "model-labelled"}
+    model.manifest.data["corpora"] = list(parts)
     rows = (
         f"| {name} | {len(documents)} | {sum(len(d.event_mentions) for d in documents):,} | {text} |"
         for name, (documents, text) in parts.items()
     )
-    facts = {
-        "name": NAMES[language],
-        "limit": LIMITS[language],
-        "data": "\n".join(rows),
-        "documents": len(test),
-    }
-    with tempfile.TemporaryDirectory() as scratch:
-        folder, bundled = Path(scratch, language), bundled_folder() / language
-        model.save(folder)
-        if score(test, list(load_model(folder).pipe(test))).as_dict() != found.as_dict():
-            raise SystemExit(f"{language}: saving and loading changed the predictions")
-        (folder / "README.md").write_text(
-            CARD.format(language=language, **facts, **figures), encoding="utf-8"
-        )
-        shutil.rmtree(bundled, ignore_errors=True)
-        shutil.copytree(folder, bundled)
-    print(f"{bundled}: {model.manifest.scores}")
+    publish(model, language, news["test"], CARD, data="\n".join(rows), documents=len(news["test"]))
 
 
 def main() -> None:
@@ -109,11 +76,8 @@ def main() -> None:
     parser.add_argument("--lang", choices=LANGUAGES, help="only this language")
     parser.add_argument("--jobs", type=int, default=cores())
     arguments = parser.parse_args()
-    corpora = Path(os.environ.get("EVENTCOREF_CORPORA", DATA.parents[1] / "shared" / "corpora"))
-    if not (corpora / "opennews").is_dir():
-        raise SystemExit("set EVENTCOREF_CORPORA to the folder that holds opennews, ecbplus and unlabelled")
     for language in [arguments.lang] if arguments.lang else LANGUAGES:
-        build(language, corpora, arguments.jobs)
+        build(language, corpora_folder(), arguments.jobs)
 
 
 if __name__ == "__main__":
