@@ -1,4 +1,4 @@
-"""Train a model's networks in turn, and tune its links on dev."""
+"""Train a model's networks in turn, and tune its triggers and links on dev."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -105,6 +105,8 @@ class Fitter:
             dev_score = partial(self._dev_fit, network, self._examples(network, self._dev))
         report = partial(workspace.progress, f"training the {name}" if settings.joint else f"training {name}")
         history = Trainer(network, checkpoint, training.seed).run(examples, self._given, dev_score, report)
+        if Task.TRIGGERS in tasks:
+            network.favour_triggers(self._best_bias(network))
         if settings.encoder_rate:
             network.passes.measure_ranges(sample)
         restore_weights(network, stored_weights(network))  # so that saving and loading change no result
@@ -148,6 +150,18 @@ class Fitter:
         network.eval()
         segments = self._settings.training_segments
         return -float(sum(step_loss(network, [example[:segments]], self._given) for example in examples))
+
+    def _best_bias(self, network: Network) -> float:
+        """Where labels are uncertain, F1 peaks when spans of less than even odds count as triggers too."""
+
+        def trigger_f1(bias: float) -> float:
+            network.favour_triggers(bias)
+            scores = self._score(self._predict_dev(network), None)
+            network.favour_triggers(-bias)
+            return scores["trigger"].f1
+
+        biases = self._settings.trigger_biases
+        return biases[0] if len(biases) == 1 or Layer.TRIGGERS in self._given else max(biases, key=trigger_f1)
 
     def _tune(self, network: Network) -> tuple[Calibration, float]:
         """Choose the threshold, and turn margins into the share of such links that are right on dev."""

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from eventcoref.document import Document, EventMention, Layer, Mention
 from eventcoref.neural.encoder import Encoder
 from eventcoref.neural.heads import CERTAIN, Beliefs, Heads
-from eventcoref.neural.labels import Inventory, Readings, mentions_of
+from eventcoref.neural.labels import EVENT, Inventory, Readings, mentions_of
 from eventcoref.neural.nodes import Table
 from eventcoref.neural.passes import Passes
 from eventcoref.neural.precision import best_device
@@ -81,6 +81,13 @@ class Network(nn.Module):
         embeddings = self.passes.embeddings(segments)
         embeddings = EMBEDDING_SCALE * nn.functional.layer_norm(embeddings, embeddings.shape[1:])
         return self.spans(self.mixer(self.dropout(torch.cat([subwords, embeddings], 1))), segments, needed)
+
+    @torch.no_grad()
+    def favour_triggers(self, bias: float) -> None:
+        """Add to the score of every reading that holds an event."""
+        assert self.spans.reading is not None
+        has_event = [any(label.kind == EVENT for label in choice) for choice in self.readings.choices[1:]]
+        self.spans.reading[-1].bias += bias * torch.tensor(has_event, device=self.device)
 
     def label_scores(self, readings: Tensor) -> Tensor:
         """The log probability of each label, from the scores of the readings that hold it."""

@@ -35,6 +35,7 @@ class Settings:
     evidence: bool  # score links from shared words, labels and arguments as well as from span vectors
     linking: str  # join the best "antecedent", or the "chain" that is best on average
     one_subtype: bool  # never link events of different subtypes, even in a joint model
+    trigger_biases: list[float]  # those to try on dev, added to the score of being a trigger
     thresholds: list[float]  # those to try on dev; the first wins a tie
     core_roles: list[str]  # the roles whose fillers must corefer; none stands for all
     epochs: int
@@ -72,6 +73,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     "span_ratio": (0.01, 1),
     "dropout": (0, 0.9),
     "thresholds": (0, 1),
+    "trigger_biases": (-10, 10),
     **dict.fromkeys(
         ("span_width", "antecedents", "fillers", "hidden_size", "epochs", "training_segments"), (1, math.inf)
     ),
@@ -131,7 +133,7 @@ def _check(key: str, value: Any) -> None:
         fits, wanted = isinstance(value, bool), "true or false"
     elif name == "core_roles":
         fits, wanted = isinstance(value, list) and all(isinstance(v, str) for v in value), "a list of roles"
-    elif name in ("costs", "thresholds"):
+    elif name in ("costs", "thresholds", "trigger_biases"):
         fits = isinstance(value, list) and all(map(is_number, value))
         fits = fits and (len(value) == 3 if name == "costs" else len(value) > 0)
         wanted = f"a list of {'three ' if name == 'costs' else ''}numbers {bounds}"

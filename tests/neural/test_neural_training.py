@@ -205,6 +205,20 @@ def test_training_stops_once_dev_stops_gaining(train):
     assert max(history[-2:]) < history[-3] == max(history)
 
 
+def test_dev_decides_how_sure_a_trigger_must_be(train):
+    documents = make_corpus("en", 60, seed=1)
+    for number, document in enumerate(documents):
+        if number % 4:  # most of the training documents miss one trigger, and dev never does
+            document.event_mentions = [m for m in document.event_mentions if m.text != "arrested"]
+
+    def finds_it(**settings):
+        model = train(documents=documents, rich=False, epochs=6, **settings)
+        return "arrested" in [m.text for m in model("Police arrested Kim on Monday.").event_mentions]
+
+    assert not finds_it(trigger_biases=[0])
+    assert finds_it(trigger_biases=[0, 3, 10])
+
+
 def without(document, *layers):
     return replace(document, layers=document.layers - set(layers))
 
