@@ -103,6 +103,11 @@ class Resolver(BaseResolver):
     manifest: Manifest
 
     @classmethod
+    def uses_gpu(cls) -> bool:
+        """Whether this backend would train on a GPU here."""
+        return False
+
+    @classmethod
     @abstractmethod
     def fit(
         cls, train: Sequence[Document], dev: Sequence[Document], training: Training, workspace: Workspace

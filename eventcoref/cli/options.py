@@ -83,7 +83,10 @@ def add_training(parser: ArgumentParser) -> None:
     add_given(parser)
     group = parser.add_argument_group("training")
     group.add_argument(
-        "--backend", choices=["classical", "neural"], default="classical", help="default: classical"
+        "--backend",
+        choices=["classical", "neural"],
+        default="classical",
+        help="default: classical; on a GPU, neural takes --jobs 1 unless told otherwise",
     )
     group.add_argument("--features", metavar="SET", help="classical: paper or extended (default: extended)")
     group.add_argument("--analyzer", choices=["builtin", "stanza"], help="classical (default: builtin)")
@@ -147,9 +150,13 @@ def add_scheduler(parser: ArgumentParser) -> None:
 
 
 def workspace(args: Namespace, folder: Path | None = None) -> "Workspace":
+    """Without `--jobs`, trainings on a GPU take turns: one for each core would not fit in its memory."""
+    from eventcoref.backends import backend_class
     from eventcoref.resolver import Workspace
 
-    return Workspace(folder=folder, jobs=jobs(args), progress=progress)
+    is_chosen = args.jobs or getattr(args, "scheduler", None)
+    takes_turns = not is_chosen and backend_class(args.backend).uses_gpu()
+    return Workspace(folder=folder, jobs=1 if takes_turns else jobs(args), progress=progress)
 
 
 def _layers(text: str) -> Given:

@@ -120,8 +120,9 @@ def _load(name: str, depth: float, **where: Any) -> Encoder:
     with _quietly():
         config = AutoConfig.from_pretrained(name, **where)
         config.num_hidden_layers = math.ceil(depth * config.num_hidden_layers)
+        # With kernels, an encoder on a GPU would fetch compiled code from the hub and run it.
         model, loading = AutoModel.from_pretrained(
-            name, config=config, dtype=torch.float32, output_loading_info=True, **where
+            name, config=config, dtype=torch.float32, use_kernels=False, output_loading_info=True, **where
         )
         tokenizer = AutoTokenizer.from_pretrained(name, **where)
         if getattr(tokenizer, "do_lower_case", False) and "The" in tokenizer.get_vocab():

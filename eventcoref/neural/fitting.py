@@ -58,9 +58,11 @@ class Fitter:
 
     def fit(self, workspace: Workspace) -> Fitted:
         networks, history = [], {}
+        # A GPU whose driver is too old is counted, but fails when it is asked for its random state.
+        gpus = range(torch.cuda.device_count() if torch.cuda.is_available() else 0)
         for number, tasks in enumerate(self._stages, 1):
             name = "joint model" if self._settings.joint else " and ".join(sorted(tasks))
-            with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
+            with torch.random.fork_rng(devices=gpus):
                 network, history[name] = self._train_network(tasks, name, workspace)
             networks.append(network)
             if number < len(self._stages):

@@ -1,8 +1,8 @@
 """Which device and arithmetic to use, and the encoder rebuilt in them for resolving on a processor."""
 
 import os
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 
 import torch
 from torch import Tensor, nn
@@ -19,6 +19,17 @@ WEIGHT_LEVELS = 63
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+@contextmanager
+def explaining_full_gpu() -> Iterator[None]:
+    try:
+        yield
+    except torch.cuda.OutOfMemoryError as error:
+        raise EventcorefError(
+            "the GPU ran out of memory; try --jobs 1 or a smaller model, "
+            "or set CUDA_VISIBLE_DEVICES=-1 to use the processor"
+        ) from error
 
 
 def has_bf16(device: torch.device) -> bool:

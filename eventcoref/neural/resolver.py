@@ -17,6 +17,7 @@ from eventcoref.neural.encoder import Source, fetch_encoder, fetch_same_encoder
 from eventcoref.neural.labels import Inventory
 from eventcoref.neural.linking import Calibration
 from eventcoref.neural.network import Network
+from eventcoref.neural.precision import best_device, explaining_full_gpu
 from eventcoref.neural.prediction import Job, link_events, predict
 from eventcoref.neural.settings import Settings, settings_for
 from eventcoref.neural.tasks import Task
@@ -34,6 +35,11 @@ class NeuralResolver(Resolver):
     networks: list[Network]
 
     @classmethod
+    def uses_gpu(cls) -> bool:
+        return best_device().type != "cpu"
+
+    @classmethod
+    @explaining_full_gpu()
     def fit(
         cls, train: Sequence[Document], dev: Sequence[Document], training: Training, workspace: Workspace
     ) -> Self:
@@ -75,6 +81,7 @@ class NeuralResolver(Resolver):
         return cls(manifest, fitted.networks)
 
     @classmethod
+    @explaining_full_gpu()
     def read(cls, folder: Path, manifest: Manifest) -> Self:
         settings, source = Settings(**manifest.settings["model"]), Source(**manifest.settings["encoder"])
         known = {task.value: task for task in Task}
@@ -98,6 +105,7 @@ class NeuralResolver(Resolver):
         for number, network in enumerate(self.networks, 1):
             storage.write_network(network, folder, number)
 
+    @explaining_full_gpu()
     def complete(self, drafts: Sequence[Draft], decoding: Decoding) -> None:
         jobs, layers = [Job(draft) for draft in drafts], frozenset(map(Layer, self.manifest.layers))
         for network in self.networks:

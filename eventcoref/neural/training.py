@@ -96,7 +96,7 @@ class Trainer:
             best = max(state.dev_scores)
             if score == best:
                 state.best_weights = {
-                    name: weights.detach().clone() for name, weights in self._weights.items()
+                    name: weights.detach().to("cpu", copy=True) for name, weights in self._weights.items()
                 }
             # The latest of equal scores counts, so a model that has yet to find anything is not stopped.
             state.is_finished |= state.dev_scores[::-1].index(best) >= settings.patience
