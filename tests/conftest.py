@@ -7,6 +7,8 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+os.environ["CUDA_VISIBLE_DEVICES"] = "-1"  # only on a processor does one seed give one model
+
 ROOT = Path(__file__).resolve().parents[1]
 
 
