@@ -13,15 +13,16 @@ from eventcoref.document import LANGUAGES
 from eventcoref.resolver import Training, Workspace
 from scripts.language_sources import corpora_folder
 from scripts.publishing import SOURCES, publish
-from scripts.training_data import labelled_pool, written
+from scripts.training_data import labelled_pool, trigger_sentences, written
 
-OPTIONS = {"epochs": 4}  # on this much text, an epoch takes about ten minutes of one core
+BUNDLED = {"epochs": 4, "trigger_biases": [0]}  # on this much text, an epoch takes ten minutes of one core
+LARGER = {"epochs": 4, "tuned_layers": 6, "adapter_rank": 24}  # the rank keeps the model under 10 MB
 ENCODER_CREDIT = {"zh": "Devlin et al. 2019, Apache-2.0", "en": "Liu et al. 2019, MIT"}
 CARD = """# The bundled model `{language}-neural`
 
 Lu and Ng's span model for ACE 2005's 33 kinds of event in {name} news, trained with the preset `default`.
 It holds heads and adapters for the lower {layers} layers of `{encoder}` ({credit}),
-which is downloaded on first use. `python -m scripts.build_neural` rebuilds it.
+which is downloaded on first use. `python -m scripts.build_neural{flag}` rebuilds it.
 
 ## Training data
 
@@ -43,10 +44,12 @@ These cannot be compared with scores on ACE or KBP. docs/neural.md has more figu
 """
 
 
-def build(language: str, corpora: Path) -> None:
+def build(language: str, corpora: Path, is_larger: bool) -> None:
     news = formats.read_corpus([corpora / "opennews"], language).splits
     train = news["train"] + labelled_pool(corpora, language) + written(language)
-    training = Training(language=language, backend="neural", options=OPTIONS)
+    if is_larger:
+        train += trigger_sentences(language)
+    training = Training(language=language, backend="neural", options=LARGER if is_larger else BUNDLED)
     model = fit_model(train, news["dev"], training, Workspace(folder=Path("runs/neural"), progress=progress))
     end_progress()
     encoder = model.manifest.settings["encoder"]
@@ -55,6 +58,7 @@ def build(language: str, corpora: Path) -> None:
         f"{language}-neural",
         news["test"],
         CARD,
+        flag=" --larger" if is_larger else "",
         layers=encoder["layers"],
         encoder=encoder["name"],
         credit=ENCODER_CREDIT[language],
@@ -66,8 +70,10 @@ def build(language: str, corpora: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lang", choices=LANGUAGES, nargs="+", default=LANGUAGES)
-    for language in parser.parse_args().lang:
-        build(language, corpora_folder())
+    parser.add_argument("--larger", action="store_true", help="tune six layers, on more text in English")
+    arguments = parser.parse_args()
+    for language in arguments.lang:
+        build(language, corpora_folder(), arguments.larger)
 
 
 if __name__ == "__main__":

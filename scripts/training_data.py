@@ -16,6 +16,12 @@ def written(language: str) -> list[Document]:
     return formats.read_corpus(["starter", *paths], language).documents
 
 
+def trigger_sentences(language: str) -> list[Document]:
+    """Unconnected sentences with rarer triggers, and with no other layer labelled."""
+    paths = (DATA / "written").glob(f"triggers-{language}.jsonl.gz")
+    return [document for path in paths for document in formats.read(path)]
+
+
 def labelled_pool(corpora: Path, language: str) -> list[Document]:
     """Real news whose labels are kept here, apart from its text."""
     paths = sorted((corpora / "unlabelled" / "pool" / language).glob("*.txt"))
