@@ -20,7 +20,8 @@ LARGER = {"epochs": 4, "tuned_layers": 6, "adapter_rank": 24}  # the rank keeps 
 ENCODER_CREDIT = {"zh": "Devlin et al. 2019, Apache-2.0", "en": "Liu et al. 2019, MIT"}
 CARD = """# The bundled model `{language}-neural`
 
-Lu and Ng's span model for ACE 2005's 33 kinds of event in {name} news, trained with the preset `default`.
+Lu and Ng's span model for ACE 2005's 33 kinds of event in {name} news.
+Its settings, in `manifest.json`, start from the preset `default`.
 It holds heads and adapters for the lower {layers} layers of `{encoder}` ({credit}),
 which is downloaded on first use. `python -m scripts.build_neural{flag}` rebuilds it.
 

@@ -163,7 +163,8 @@ class Fitter:
             return scores["trigger"].f1
 
         biases = self._settings.trigger_biases
-        return biases[0] if len(biases) == 1 or Layer.TRIGGERS in self._given else max(biases, key=trigger_f1)
+        can_tell = any(Layer.TRIGGERS in key.layers - self._given for key in self._key)
+        return max(biases, key=trigger_f1) if can_tell and len(biases) > 1 else biases[0]
 
     def _tune(self, network: Network) -> tuple[Calibration, float]:
         """Choose the threshold, and turn margins into the share of such links that are right on dev."""

@@ -6,7 +6,7 @@ from neural.toy_corpus import make_corpus, vocabulary
 
 from eventcoref import formats
 from eventcoref.backends import load_model
-from eventcoref.document import EventMention, Layer
+from eventcoref.document import Document, EventMention, Layer
 from eventcoref.errors import ModelError
 from eventcoref.resolver import Workspace
 from eventcoref.scoring import score
@@ -211,12 +211,19 @@ def test_dev_decides_how_sure_a_trigger_must_be(train):
         if number % 4:  # most of the training documents miss one trigger, and dev never does
             document.event_mentions = [m for m in document.event_mentions if m.text != "arrested"]
 
-    def finds_it(**settings):
-        model = train(documents=documents, rich=False, epochs=6, **settings)
-        return "arrested" in [m.text for m in model("Police arrested Kim on Monday.").event_mentions]
+    def scores(biases):
+        return score(TEST, train(documents=documents, epochs=6, trigger_biases=biases).pipe(TEST))
 
-    assert not finds_it(trigger_biases=[0])
-    assert finds_it(trigger_biases=[0, 3, 10])
+    plain, tuned = scores([0]), scores([0, 10, 3, -10])
+    assert plain["trigger"].recall < 95 < tuned["trigger"].f1
+    assert tuned["entity_mention"].f1 == tuned["time"].f1 == 100
+
+
+def test_without_labels_on_dev_the_first_bias_is_kept(train, tmp_path):
+    dev = [Document(document.text) for document in TEST]
+    assert weights_of(train(dev=dev, epochs=1, trigger_biases=[1, 0]), tmp_path) == weights_of(
+        train(dev=dev, epochs=1, trigger_biases=[1]), tmp_path
+    )
 
 
 def without(document, *layers):
