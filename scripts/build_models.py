@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-from eventcoref import formats
 from eventcoref.backends import fit_model
 from eventcoref.cli.reporting import end_progress, progress
 from eventcoref.document import LANGUAGES, Document
@@ -11,7 +10,7 @@ from eventcoref.parallel import cores
 from eventcoref.resolver import Training, Workspace
 from scripts.language_sources import corpora_folder
 from scripts.publishing import SOURCES, publish
-from scripts.training_data import labelled_pool, written
+from scripts.training_data import labelled_pool, opennews, written
 
 CARD = """# The bundled model `{language}`
 
@@ -48,7 +47,7 @@ docs/accuracy.md has the intervals, each component and other genres.
 
 
 def build(language: str, corpora: Path, jobs: int) -> None:
-    news = formats.read_corpus([corpora / "opennews"], language).splits
+    news = opennews(corpora, language)
     parts: dict[str, tuple[list[Document], str]] = {
         "opennews train": (news["train"], SOURCES[language]),
         "corpora/starter, corpora/written": (

@@ -6,14 +6,13 @@ It needs EVENTCOREF_CORPORA. An interrupted run goes on from runs/neural.
 import argparse
 from pathlib import Path
 
-from eventcoref import formats
 from eventcoref.backends import fit_model
 from eventcoref.cli.reporting import end_progress, progress
 from eventcoref.document import LANGUAGES
 from eventcoref.resolver import Training, Workspace
 from scripts.language_sources import corpora_folder
 from scripts.publishing import SOURCES, publish
-from scripts.training_data import labelled_pool, trigger_sentences, written
+from scripts.training_data import labelled_pool, opennews, trigger_sentences, written
 
 BUNDLED = {"epochs": 4, "trigger_biases": [0]}  # on this much text, an epoch takes ten minutes of one core
 LARGER = {"epochs": 4, "tuned_layers": 6, "adapter_rank": 24}  # the rank keeps the model under 10 MB
@@ -46,7 +45,7 @@ These cannot be compared with scores on ACE or KBP. docs/neural.md has more figu
 
 
 def build(language: str, corpora: Path, is_larger: bool) -> None:
-    news = formats.read_corpus([corpora / "opennews"], language).splits
+    news = opennews(corpora, language)
     train = news["train"] + labelled_pool(corpora, language) + written(language)
     if is_larger:
         train += trigger_sentences(language)

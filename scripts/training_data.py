@@ -1,4 +1,4 @@
-"""The documents that the bundled models are trained on, beyond opennews."""
+"""The documents that the bundled models are trained on."""
 
 import re
 from pathlib import Path
@@ -8,6 +8,13 @@ from eventcoref.document import Document
 from scripts.standoff import attach
 
 DATA = Path(__file__).resolve().parents[1] / "corpora"
+
+
+def opennews(corpora: Path, language: str) -> dict[str, list[Document]]:
+    """Its splits, by name."""
+    if not (corpora / "opennews").is_dir():
+        raise SystemExit("set EVENTCOREF_CORPORA to the folder that holds opennews, ecbplus and unlabelled")
+    return formats.read_corpus([corpora / "opennews"], language).splits
 
 
 def written(language: str) -> list[Document]:
